@@ -1,0 +1,1 @@
+"""The library behind the plugins and the npuops command. It is private and never imports Ansible."""

@@ -1,0 +1,1 @@
+"""Raw evidence and the bundles that store it."""

@@ -1,0 +1,140 @@
+"""The bundle format: one folder per collection run. docs/bundles.md describes it.
+
+Each device has its own two files, so that the forks of one run never share a file, and a run that
+is killed leaves a bundle in which the remaining devices simply read as not collected.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import re
+import secrets
+import tarfile
+import time
+from collections.abc import Sequence
+from dataclasses import asdict, fields
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from ..errors import InputError
+from ..files import make_folder, replacing, write_text
+from .records import Capture, Device, Problem, Visit, VisitRef
+
+FORMAT = 1
+MANIFEST = "npuops-bundle.json"
+BUNDLES = "bundles"
+
+
+def create_bundle(output: Path, devices: Sequence[Device], now: float | None = None) -> Path:
+    """Start a bundle under `output` that promises evidence of `devices`."""
+    now = time.time() if now is None else now
+    name = f"{time.strftime('%Y%m%dT%H%M%SZ', time.gmtime(now))}-{secrets.token_hex(4)}"
+    bundle = make_folder(output / BUNDLES / name)
+    manifest = {"format": FORMAT, "time": now, "devices": [asdict(device) for device in devices]}
+    write_text(bundle / MANIFEST, json.dumps(manifest, ensure_ascii=False))
+    return bundle
+
+
+def write_visit(bundle: Path, visit: Visit) -> None:
+    """Store a visit: its outputs as a log that people can read, then the index that makes it count."""
+    log, index = visit_files(bundle, visit.device.name)
+    lines: list[str] = []
+    captures = []
+    for capture in visit.captures:
+        output = capture.output.removesuffix("\n").split("\n") if capture.output else []
+        lines.append("$ " + capture.command.replace("\n", " "))
+        captures.append(
+            {
+                "command": capture.command,
+                "time": capture.time,
+                "exit_status": capture.exit_status,
+                "problem": capture.problem,
+                "first_line": len(lines) + 1,
+                "line_count": len(output),
+            }
+        )
+        lines += output
+    text = "".join(line + "\n" for line in lines)
+    write_text(log, text)
+    record = {
+        "device": visit.device.name,
+        "time": visit.time,
+        "problem": visit.problem,
+        "detail": visit.detail,
+        "line_count": len(lines),
+        "captures": captures,
+    }
+    write_text(index, json.dumps(record, ensure_ascii=False))
+
+
+def visit_files(bundle: Path, device: str) -> tuple[Path, Path]:
+    """The log and the index of a device. The digest parts names that differ only in case or punctuation."""
+    digest = hashlib.sha256(device.encode("utf-8", "replace")).hexdigest()[:8]
+    stem = f"{re.sub(r'[^A-Za-z0-9-]', '_', device)[:80]}-{digest}"
+    return bundle / f"{stem}.log", bundle / f"{stem}.json"
+
+
+def is_bundle(folder: Path) -> bool:
+    return (folder / MANIFEST).is_file()
+
+
+def list_bundles(output: Path) -> list[Path]:
+    """The bundles under an output folder, oldest first."""
+    return sorted(manifest.parent for manifest in (output / BUNDLES).glob(f"*/{MANIFEST}"))
+
+
+def read_bundle(bundle: Path) -> list[VisitRef]:
+    """One visit for each device that the run set out to read, whether or not it got there."""
+    path = bundle / MANIFEST
+    try:
+        manifest = json.loads(path.read_bytes())
+        if manifest["format"] > FORMAT:
+            raise InputError(f"{path}: bundle format {manifest['format']} is newer than this release; upgrade npuops")
+        started = float(manifest["time"])
+        devices = [_device(entry) for entry in manifest["devices"]]
+    except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
+        raise InputError(f"{path}: the manifest is damaged ({error}); copy or collect this bundle again") from error
+    return [VisitRef(device, started, partial(_read_visit, bundle, device, started)) for device in devices]
+
+
+def pack_bundle(bundle: Path, archive: Path) -> None:
+    """Write a bundle as a .tar.gz. Unpacked in another output folder, it joins the bundles there."""
+    make_folder(archive.parent)
+    with replacing(archive) as stream, tarfile.open(fileobj=stream, mode="w:gz", compresslevel=6) as tar:
+        tar.add(bundle, f"{BUNDLES}/{bundle.name}")
+
+
+def _device(entry: dict[str, Any]) -> Device:
+    device = Device(**{field.name: entry[field.name] for field in fields(Device) if field.name in entry})
+    if not isinstance(device.name, str) or device.kind not in ("host", "bmc", "switch"):
+        raise ValueError(f"unknown device {entry}")
+    return device
+
+
+def _read_visit(bundle: Path, device: Device, started: float) -> Visit:
+    log, index = visit_files(bundle, device.name)
+    if not index.exists():
+        return Visit(device, started, problem=Problem.NOT_COLLECTED)
+    try:
+        record = json.loads(index.read_bytes())
+        lines = log.read_bytes().decode("utf-8", "replace").split("\n")[:-1]
+        if len(lines) != record["line_count"]:
+            raise ValueError(f"{log.name} has {len(lines)} of {record['line_count']} lines")
+        captures = [_capture(entry, lines, started) for entry in record["captures"]]
+        return Visit(device, float(record["time"] or started), captures, _problem(record), str(record["detail"]))
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        return Visit(device, started, problem=Problem.DAMAGED, detail=f"{bundle.name}/{index.name}: {error}")
+
+
+def _capture(entry: dict[str, Any], lines: list[str], started: float) -> Capture:
+    start = entry["first_line"] - 1
+    output = "".join(line + "\n" for line in lines[start : start + entry["line_count"]])
+    return Capture(
+        str(entry["command"]), output, float(entry["time"] or started), entry["exit_status"], _problem(entry)
+    )
+
+
+def _problem(record: dict[str, Any]) -> Problem | None:
+    return Problem(record["problem"]) if record["problem"] else None

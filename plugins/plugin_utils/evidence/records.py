@@ -1,0 +1,98 @@
+"""What is known before anything is parsed: which device said what, and when."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from enum import Enum
+from typing import Literal
+
+DeviceKind = Literal["host", "bmc", "switch"]
+
+
+class Problem(str, Enum):
+    """Why a visit or one command gave no evidence, or not all. The values are stored in bundles."""
+
+    # The device was tried and could not be read.
+    NO_ANSWER = "no_answer"
+    CONNECTION_REFUSED = "connection_refused"
+    UNKNOWN_NAME = "unknown_name"
+    HOST_KEY = "host_key"
+    ALGORITHMS = "algorithms"
+    JUMP_HOST = "jump_host"
+    LOGIN_REFUSED = "login_refused"
+    PASSWORD_EXPIRED = "password_expired"
+    BECOME_FAILED = "become_failed"
+    NO_PYTHON = "no_python"
+    NO_PROMPT = "no_prompt"
+    DISCONNECTED = "disconnected"
+    DEVICE_TIME_LIMIT = "device_time_limit"
+    FAILED = "failed"
+    # The device was not tried.
+    CREDENTIAL_STOPPED = "credential_stopped"
+    NO_CREDENTIAL = "no_credential"
+    RUN_TIME_LIMIT = "run_time_limit"
+    NOT_COLLECTED = "not_collected"
+    # One command.
+    COMMAND_TIME_LIMIT = "command_time_limit"
+    TOOL_MISSING = "tool_missing"
+    TOO_MUCH_OUTPUT = "too_much_output"
+    # Found when a bundle is read.
+    DAMAGED = "damaged"
+
+
+@dataclass(frozen=True)
+class Device:
+    """A device as the inventory, or a saved file, describes it."""
+
+    name: str
+    kind: DeviceKind
+    address: str | None = None
+    room: str | None = None
+    rack: str | None = None
+    bmc: str | None = None
+    """For a host, the name of its BMC."""
+    npu_count: int | None = None
+    """For a host, how many chips it should have."""
+
+
+@dataclass(frozen=True)
+class Capture:
+    """One run of one command."""
+
+    command: str
+    """As a person would type it: no folder, no `| no-more`."""
+    output: str
+    """Both streams, without echo, prompt or pager."""
+    time: float | None = None
+    """When it ran, in epoch seconds on the controller's clock. Saved output has no time."""
+    exit_status: int | None = None
+    problem: Problem | None = None
+    """Set when the command did not run to its end. A device's own error reply is just output."""
+    file: str | None = None
+    """For saved output, the file that it came from."""
+    first_line: int = 1
+    """The line of `file` on which the output starts."""
+
+
+@dataclass
+class Visit:
+    """One attempt to read one device, or what one saved file says of it."""
+
+    device: Device
+    time: float | None
+    """When the attempt began. Saved output has no time."""
+    captures: list[Capture] = field(default_factory=list)
+    problem: Problem | None = None
+    """Set when the visit ended before its last command."""
+    detail: str = ""
+    """What ssh or the device said about the problem. It never holds a secret."""
+
+
+@dataclass(frozen=True)
+class VisitRef:
+    """A visit that is read only when it is needed, since most of those in earlier bundles never are."""
+
+    device: Device
+    time: float | None
+    load: Callable[[], Visit]

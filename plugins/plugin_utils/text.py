@@ -1,0 +1,50 @@
+"""Bytes from devices and saved files, as the text that a person saw on the terminal."""
+
+from __future__ import annotations
+
+import codecs
+import re
+
+_PAGER = re.compile(
+    # VRP erases its pager by moving left over it, and prints the next row on the same line.
+    # Terminal loggers may drop the escape byte, or the moves altogether.
+    r" {0,2}---- More ----(?:\x1b?\[\d+D *\x1b?\[\d+D|\x08+ *\x08+|\r *\r(?!\n)| {42}| {16})?"
+)
+_WRAPPED_ECHO = " \x1b[1D"
+_ESCAPE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[()][0-9A-B]|[=>])")
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ufeff]")
+
+
+def decode(data: bytes) -> str:
+    """Decode UTF-8, UTF-16 with a byte-order mark, or GBK; what fits none keeps its readable part."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data.decode("utf-16", "replace")
+    for encoding in ("utf-8-sig", "gb18030"):
+        try:
+            return data.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+    return data.decode("utf-8-sig", "replace")
+
+
+def clean_terminal(text: str) -> str:
+    """Drop pagers, colours and control characters. Lines end in LF and keep their numbers."""
+    if "---- More" in text:
+        text = _PAGER.sub("", text)
+    if "\x1b" in text:
+        text = _ESCAPE.sub("", text.replace(_WRAPPED_ECHO, ""))
+    if "\n" not in text:
+        text = text.replace("\r", "\n")
+    if "\x08" in text:
+        text = _apply_backspaces(text)
+    return _CONTROL.sub("", text).replace("\xa0", " ")
+
+
+def _apply_backspaces(text: str) -> str:
+    kept: list[str] = []
+    for character in text:
+        if character != "\x08":
+            kept.append(character)
+        elif kept and kept[-1] != "\n":
+            kept.pop()
+    return "".join(kept)
