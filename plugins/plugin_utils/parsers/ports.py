@@ -1,0 +1,84 @@
+"""Switch port names and MAC addresses, spelt one way so that the two ends of a link can be joined."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+
+_PHYSICAL = {
+    "ge": "GigabitEthernet",
+    "gi": "GigabitEthernet",
+    "gigabitethernet": "GigabitEthernet",
+    "xge": "XGigabitEthernet",
+    "xgigabitethernet": "XGigabitEthernet",
+    "eth": "Ethernet",
+    "ethernet": "Ethernet",
+    "multige": "MultiGE",
+    "mge": "MultiGE",
+}
+_LOGICAL = {
+    name.lower(): name
+    for name in (
+        *("Eth-Trunk", "Ip-Trunk", "MEth", "Vlanif", "Vbdif", "LoopBack", "InLoopBack", "NULL", "Nve", "Tunnel"),
+        *("Aux", "Stack-Port", "Fabric-Port", "Virtual-Template", "Virtual-Ethernet", "Global-VE", "Sip"),
+    )
+}
+_BY_SPEED = re.compile(r"\d{1,4}(?:\|\d{1,4})?g[a-z]{1,4}", re.I)
+_NAME = re.compile(
+    r"((?:\d{1,4}(?:\|\d{1,4})?)?[a-z][a-z-]{0,24}) ?(\d{1,8}(?:/\d{1,4}){0,3}(?::\d{1,2})?(?:\.\d{1,8})?)"
+    r"(?: ?\(\w{1,8}\))?",
+    re.I | re.A,
+)
+_MAC = re.compile(r"(?:[0-9a-f]{2}[:-]){5}[0-9a-f]{2}|(?:[0-9a-f]{4}[.-]){2}[0-9a-f]{4}|[0-9a-f]{12}")
+
+
+@lru_cache(maxsize=16384)
+def _split(name: str) -> tuple[str, str] | None:
+    match = _NAME.fullmatch(name.strip())
+    if not match:
+        return None
+    kind, number = match[1].lower(), match[2]
+    if kind in _LOGICAL:
+        return _LOGICAL[kind], number
+    if "/" not in number:
+        return None
+    if kind in _PHYSICAL:
+        return _PHYSICAL[kind], number
+    return (kind.upper() if _BY_SPEED.fullmatch(kind) else match[1]), number
+
+
+def is_port_name(name: str) -> bool:
+    """Whether this names a switch interface, physical or not."""
+    return _split(name) is not None
+
+
+def normalise_port(name: str) -> str:
+    """`xge 0/0/1` gives `XGigabitEthernet0/0/1`, `400GE1/1/1:1(200GE)` gives `400GE1/1/1:1`; other text stays."""
+    parts = _split(name)
+    return "".join(parts) if parts else name.strip()
+
+
+def is_physical(name: str) -> bool:
+    """Whether this is a data port: no trunk, subinterface, management or virtual interface."""
+    parts = _split(name)
+    return parts is not None and parts[0].lower() not in _LOGICAL and "." not in parts[1]
+
+
+def parent_port(name: str) -> str:
+    """The port whose module a split port shares."""
+    return re.sub(r":\d+", "", normalise_port(name)) if is_port_name(name) else name.strip()
+
+
+def normalise_mac(text: str) -> str | None:
+    """`0000-5E00-5301` gives `00:00:5e:00:53:01`; None for what is no MAC address."""
+    text = text.strip().lower()
+    if not _MAC.fullmatch(text):
+        return None
+    digits = re.sub(r"[:.-]", "", text)
+    return ":".join(digits[start : start + 2] for start in range(0, 12, 2))
+
+
+def port_names(printed: str) -> tuple[str, str | None]:
+    """The normalised name, and the printed one if that differs."""
+    name = normalise_port(printed)
+    return name, None if name == printed else printed

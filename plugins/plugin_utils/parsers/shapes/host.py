@@ -1,0 +1,80 @@
+"""What a host's own programs and files say."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from .base import Parsed, ParsedBlock, Row
+
+
+@dataclass
+class Hostname(Parsed):
+    hostname: str = ""
+
+
+@dataclass
+class PciFunction(Row):
+    bus_id: str = ""  # lower case, with its domain: 0000:61:00.0
+    vendor_id: str | None = None
+    device_id: str | None = None  # four hex digits in lower case; None where only a name is printed
+    revision: str | None = None  # "ff" when the device no longer answers
+    is_npu: bool = False
+    description: str = ""
+
+
+@dataclass
+class PciFunctions(Parsed):
+    functions: list[PciFunction] = field(default_factory=list)
+
+
+@dataclass
+class VersionFile(ParsedBlock):
+    version: str = ""
+    package: str | None = None
+    values: dict[str, str] = field(default_factory=dict)  # every key, in lower case
+
+
+@dataclass
+class DeviceLogEvent(Row):
+    """`event` is link_state, uncorrectable (FEC codewords, in `count`) or i2c. The clock may be UTC."""
+
+    event: str = ""
+    time: str = ""
+    device: int = 0
+    die: int | None = None
+    count: int | None = None
+    values: dict[str, int] = field(default_factory=dict)  # present, mac_link, rf_lf, trans_status, error_status...
+
+
+@dataclass
+class DeviceLog(Parsed):
+    events: list[DeviceLogEvent] = field(default_factory=list)
+
+
+@dataclass
+class CounterSample(Row):
+    npu: int = 0
+    time: str = ""  # UTC
+    counters: dict[str, int] = field(default_factory=dict)
+
+
+@dataclass
+class CounterHistory(Parsed):
+    samples: list[CounterSample] = field(default_factory=list)
+
+
+@dataclass
+class NicCard(Row):
+    name: str = ""
+    type: str | None = None
+
+
+@dataclass
+class NicCards(Parsed):
+    cards: list[NicCard] = field(default_factory=list)
+
+
+@dataclass
+class NicCardInfo(Parsed):
+    card: str | None = None
+    port_count: int = 0

@@ -1,0 +1,69 @@
+"""What an iBMC says."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from .base import Parsed, ParsedBlock, Row
+
+
+@dataclass
+class BmcEvent(Row):
+    id: int | None = None
+    time: str | None = None
+    severity: str = ""  # Normal, Minor, Major or Critical
+    code: str = ""
+    code_number: int = 0
+    status: str | None = None  # Asserted or Deasserted, in the event log only
+    description: str = ""
+
+
+@dataclass
+class BmcEvents(Parsed):
+    events: list[BmcEvent] = field(default_factory=list)
+
+
+@dataclass
+class BmcHealth(Parsed):
+    healthy: bool = False
+    summary: str = ""
+    counts: dict[str, int] = field(default_factory=dict)  # by severity, where printed
+    events: list[BmcEvent] = field(default_factory=list)
+
+
+@dataclass
+class SelInfo(Parsed):
+    events: int = 0
+    capacity: int | None = None
+
+
+@dataclass
+class BmcVersion(ParsedBlock):
+    chip: str | None = None
+    ibmc: str | None = None
+    backup_ibmc: str | None = None
+    cpld: str | None = None
+    bios: str | None = None
+    product: str | None = None
+
+
+@dataclass
+class Sensor(Row):
+    """Limits are lower and upper non-recoverable, critical and non-critical."""
+
+    id: str = ""
+    name: str = ""
+    value: float | None = None
+    unit: str | None = None
+    status: str | None = None
+    lnr: float | None = None
+    lc: float | None = None
+    lnc: float | None = None
+    unc: float | None = None
+    uc: float | None = None
+    unr: float | None = None
+
+
+@dataclass
+class Sensors(Parsed):
+    sensors: list[Sensor] = field(default_factory=list)
