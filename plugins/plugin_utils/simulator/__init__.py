@@ -1,0 +1,1 @@
+"""A simulated Ascend cluster: `cluster` is the model, `launch` serves it over SSH, `scoring` marks a report."""

@@ -1,0 +1,73 @@
+"""The simulated cluster as a pure model: no files, no sockets."""
+
+from __future__ import annotations
+
+import time
+from dataclasses import dataclass
+from random import Random
+from typing import Any
+
+from .devices import Bmc, Clock, Device, Host, Reply, Switch
+from .history import record_history
+from .planting import plant_faults
+from .render import host as host_cli
+from .render import ibmc, vrp
+from .spec import GROUPS, Spec, require_known
+from .topology import build_devices
+
+
+@dataclass(frozen=True)
+class Cluster:
+    spec: Spec
+    started_at: float
+    devices: dict[str, Device]
+    faults: list[dict[str, Any]]
+
+    @property
+    def hosts(self) -> list[Host]:
+        return [device for device in self.devices.values() if isinstance(device, Host)]
+
+    @property
+    def bmcs(self) -> list[Bmc]:
+        return [device for device in self.devices.values() if isinstance(device, Bmc)]
+
+    @property
+    def switches(self) -> list[Switch]:
+        return [device for device in self.devices.values() if isinstance(device, Switch)]
+
+    @property
+    def answers(self) -> dict[str, Any]:
+        """The answer key, as `answers.json` holds it."""
+        return {"format": 1, "seed": self.spec.seed, "off": list(self.spec.off), "faults": self.faults}
+
+    def commands(self, device: str) -> list[str]:
+        """Every query of the device, each in one spelling."""
+        found = self._device(device)
+        if isinstance(found, Host):
+            return list(host_cli.queries(found))
+        return vrp.commands(found) if isinstance(found, Switch) else list(ibmc.QUERIES)
+
+    def answer(self, device: str, command: str, elapsed_seconds: float = 0.0) -> Reply:
+        """What the device prints for `command`, without echo, prompt or pager. A switch picks the view it needs."""
+        found, clock = self._device(device), Clock(self.started_at, elapsed_seconds)
+        if isinstance(found, Host):
+            return host_cli.answer(found, command, clock)
+        if isinstance(found, Switch):
+            return Reply(vrp.answer(found, command, clock))
+        assert isinstance(found, Bmc)
+        return Reply(ibmc.answer(found, command, clock))
+
+    def _device(self, name: str) -> Device:
+        if name not in self.devices:
+            require_known("device", [name], self.devices)
+        return self.devices[name]
+
+
+def build_cluster(spec: Spec) -> Cluster:
+    hosts, switches = build_devices(spec)
+    devices = {device.name: device for device in (*hosts, *(host.bmc for host in hosts), *switches)}
+    require_known("device", spec.off, devices)
+    require_known("device or group", spec.quirks, [*devices, *GROUPS.values()])
+    faults = plant_faults(spec, hosts, switches)
+    record_history(Random(f"{spec.seed}/history"), switches)
+    return Cluster(spec, int(time.time() if spec.started_at is None else spec.started_at), devices, faults)

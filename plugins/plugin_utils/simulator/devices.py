@@ -1,0 +1,175 @@
+"""The state of simulated hosts, BMCs and switches. Times are seconds from the start; the past is negative."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta, timezone
+from typing import ClassVar, NamedTuple
+
+from .optics import End
+from .spec import Quirks
+
+DAY = 86_400
+ZONE = timezone(timedelta(hours=8))
+POSIX_ZONE = "CST-8"
+
+
+@dataclass(frozen=True)
+class Clock:
+    started_at: float
+    elapsed: float = 0.0
+
+    def at(self, offset: float) -> datetime:
+        return datetime.fromtimestamp(self.started_at + offset, ZONE)
+
+    @property
+    def now(self) -> datetime:
+        return self.at(self.elapsed)
+
+    def stamp(self, offset: float) -> str:
+        return f"{self.at(offset):%Y-%m-%d %H:%M:%S}"
+
+
+class Reply(NamedTuple):
+    """What a command prints. Switches and BMCs have neither a second stream nor a status."""
+
+    stdout: str = ""
+    stderr: str = ""
+    status: int = 0
+
+    @property
+    def text(self) -> str:
+        return self.stdout + self.stderr
+
+
+class Generation(NamedTuple):
+    name: str
+    product: str
+    chip_name: str
+    pci_id: str
+    cards: int
+    chips_per_card: int
+    hbm_mb: int
+    driver: str
+    firmware: str
+
+
+@dataclass(eq=False)
+class Chip:
+    card: int
+    die: int
+    phy: int
+    bus: str
+    address: str
+    temperature: int
+    watts: float
+    corrected_errors: int
+    # Its link to a leaf; the 300I Duo has none.
+    end: End | None = None
+    # Ascend 950 only: optics whose far ends lie outside the simulation.
+    ub_ends: list[End] = field(default_factory=list)
+    present: bool = True
+    health: str = "OK"
+    error: tuple[str, str] = ("NA", "NA")
+    uncorrected_errors: int = 0
+
+    @property
+    def component(self) -> str:
+        return f"NPU {self.phy}"
+
+
+class Event(NamedTuple):
+    time: int
+    severity: str
+    code: int
+    text: str
+    asserted: bool = True
+
+
+@dataclass(eq=False)
+class Device:
+    kind: ClassVar[str]
+    name: str
+    serial: str
+    rack: str
+    booted: int
+    quirks: Quirks
+
+
+@dataclass(eq=False)
+class Bmc(Device):
+    kind = "bmc"
+    product: str
+    inlet_celsius: int
+    events: list[Event] = field(default_factory=list)
+    active: list[Event] = field(default_factory=list)
+    slow_fan: int | None = None
+
+    def alert(self, event: Event) -> None:
+        self.events.append(event)
+        self.active.append(event)
+
+
+@dataclass(eq=False)
+class Host(Device):
+    kind = "host"
+    index: int
+    generation: Generation
+    bmc: Bmc
+    reports_host_snr: bool
+    chips: list[Chip] = field(default_factory=list)
+    nic_ends: list[End] = field(default_factory=list)
+    leaf: Switch | None = None
+
+    @property
+    def visible_chips(self) -> list[Chip]:
+        return [chip for chip in self.chips if chip.present]
+
+
+@dataclass(eq=False)
+class Port:
+    end: End
+    description: str
+    shut_down: bool = False
+
+    @property
+    def name(self) -> str:
+        return self.end.component
+
+
+class Alarm(NamedTuple):
+    start: int
+    id: int
+    module: str
+    name: str
+    severity: str
+    text: str
+    cleared: int | None = None
+    cleared_text: str = ""
+
+
+@dataclass(eq=False)
+class Switch(Device):
+    kind = "switch"
+    index: int
+    # V300 rather than V200 software.
+    yunshan: bool
+    ports: list[Port] = field(default_factory=list)
+    cages: int = 0
+    alarms: list[Alarm] = field(default_factory=list)
+    failed_supply: int | None = None
+
+    MODEL: ClassVar[str] = "CE9860-4C-EI"
+
+    @property
+    def mac(self) -> str:
+        return f"02ff{self.index:04x}0000"
+
+    @property
+    def address(self) -> str:
+        """From the range set aside for benchmarks. It is only ever printed."""
+        return f"198.19.{240 + self.index // 250}.{self.index % 250 + 1}"
+
+    @property
+    def release(self) -> str:
+        return "V300R023C00SPC500" if self.yunshan else "V200R022C00SPC500"

@@ -1,0 +1,1 @@
+"""What each kind of device prints. Pure functions of the model and the clock."""

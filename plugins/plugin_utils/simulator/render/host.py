@@ -1,0 +1,87 @@
+"""The commands of a host: which ones it answers, and how it refuses the rest."""
+
+from __future__ import annotations
+
+from fnmatch import fnmatchcase
+from functools import lru_cache
+from itertools import permutations
+
+from ..devices import Clock, Host, Reply
+from . import ascend950, hccn, npu_smi
+from .layout import Queries, fixed, printed
+
+DATE = "date +%Y-%m-%dT%H:%M:%S%z"
+
+
+@lru_cache(maxsize=16)
+def queries(host: Host) -> Queries:
+    network = ascend950.queries(host) if host.generation.name == "950" else hccn.queries(host)
+    return {**npu_smi.queries(host), **_system_queries(host), **network}
+
+
+def _system_queries(host: Host) -> Queries:
+    hardware = host.generation
+    buses = list(dict.fromkeys(chip.bus for chip in host.visible_chips))
+    found: Queries = {
+        "hostname": fixed(host.name),
+        "dmidecode -s system-serial-number": fixed(host.serial),
+        # A Kunpeng board has bridges and a BMC from the same vendor.
+        "lspci -n -d 19e5:": fixed(
+            "00:00.0 0604: 19e5:a120 (rev 21)",
+            "05:00.0 0300: 19e5:1711 (rev 01)",
+            *(f"{bus} 1200: 19e5:{hardware.pci_id} (rev 20)" for bus in buses),
+        ),
+        "lspci": fixed(
+            *(
+                f"{bus} Processing accelerators: Huawei Technologies Co., Ltd. Device {hardware.pci_id} (rev 20)"
+                for bus in buses
+            )
+        ),
+        DATE: lambda clock: printed([f"{clock.now:%Y-%m-%dT%H:%M:%S%z}"]),
+        "cat /usr/local/Ascend/driver/version.info": fixed(
+            f"Version={hardware.driver}", "ascendhal_version=7.35.23", f"package_version={hardware.driver}"
+        ),
+        "cat /usr/local/Ascend/firmware/version.info": fixed(
+            f"Version={hardware.firmware}", "firmware_version=1.0", f"package_version={hardware.driver}"
+        ),
+    }
+    if hardware.name not in ("310p", "950"):
+        found["cat /etc/hccn.conf"] = fixed(*hccn.configuration(host))
+    return found
+
+
+def spellings(command: str) -> list[str]:
+    """`npu-smi` takes its options in any order."""
+    words = command.split()
+    if words[:3] != ["npu-smi", "info", "-t"]:
+        return [command]
+    options = [" ".join(words[start : start + 2]) for start in range(2, len(words), 2)]
+    return [" ".join(("npu-smi info", *order)) for order in permutations(options)]
+
+
+def refusals(host: Host) -> list[tuple[str, Reply]]:
+    """Shell patterns for the commands that are no query, each with its reply. The first match counts."""
+    network = ascend950.refusals(host) if host.generation.name == "950" else hccn.refusals(host)
+    return [
+        *npu_smi.refusals(host),
+        *network,
+        ("cat /etc/hccn.conf", Reply("", "cat: /etc/hccn.conf: No such file or directory\n", 1)),
+        ("hostname *", Reply("", "hostname: invalid option\n", 255)),
+        ("dmidecode*", Reply("", "Invalid string keyword\n", 2)),
+        ("lspci *", Reply("", "lspci: invalid option\n", 1)),
+    ]
+
+
+def answer(host: Host, command: str, clock: Clock) -> Reply:
+    program, *arguments = command.split() or [""]
+    command = " ".join([program.rpartition("/")[2], *arguments])
+    known = queries(host)
+    if command in known:
+        return known[command](clock)
+    for query, render in known.items():
+        if command in spellings(query):
+            return render(clock)
+    for pattern, reply in refusals(host):
+        if fnmatchcase(command, pattern):
+            return reply
+    return Reply("", f"sh: {program}: command not found\n", 127)

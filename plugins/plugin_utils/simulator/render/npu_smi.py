@@ -1,0 +1,196 @@
+"""`npu-smi`."""
+
+from __future__ import annotations
+
+from ..devices import Chip, Host, Reply
+from .layout import Queries, columns, fixed, pairs
+
+_CELLS = (26, 14, 51)
+_PROCESS_CELLS = (26, 14, 25, 24)
+
+
+def queries(host: Host) -> Queries:
+    name = host.generation.name
+    found: Queries = {"npu-smi info -m": fixed(*_chip_map(host)), "npu-smi info": fixed(*_overview(host))}
+    for card, chips in _cards(host).items():
+        found[f"npu-smi info -t board -i {card}"] = fixed(*_board(host, chips))
+        found[f"npu-smi info -t ecc -i {card}"] = fixed(*_ecc(host, chips))
+        for chip in chips:
+            target = f"-i {card} -c {chip.die}"
+            found[f"npu-smi info -t health {target}"] = fixed(*_health(chip))
+            if name in ("a2", "a3"):
+                found[f"npu-smi info -t hccs {target}"] = fixed(*_hccs(chip))
+            if name in ("a3", "950"):
+                found[f"npu-smi info -t spod-info {target}"] = fixed(*_super_pod(host, chip))
+    return found
+
+
+def refusals(host: Host) -> list[tuple[str, Reply]]:
+    unsupported = [
+        (f"npu-smi info *-t {topic}*", Reply(f"This device does not support querying {topic}.\n", "", 215))
+        for topic, generations in (("hccs", ("a2", "a3")), ("spod-info", ("a3", "950")))
+        if host.generation.name not in generations
+    ]
+    absent = sorted({chip.card for chip in host.chips} - set(_cards(host)))
+    invalid_card = Reply("Invalid card id.\nError parameter of -i\n", "", 215)
+    return [
+        *unsupported,
+        *((f"npu-smi info *-i {card}*", invalid_card) for card in absent),
+        ("npu-smi*", Reply("This command is not supported or its parameters are invalid.\n", "", 215)),
+    ]
+
+
+def _cards(host: Host) -> dict[int, list[Chip]]:
+    cards: dict[int, list[Chip]] = {}
+    for chip in host.visible_chips:
+        cards.setdefault(chip.card, []).append(chip)
+    return cards
+
+
+def _fields(*items: tuple[str, object], width: int = 31) -> list[str]:
+    return pairs(items, width, "\t")
+
+
+def _chip_map(host: Host) -> list[str]:
+    name, chip_name = host.generation.name, host.generation.chip_name
+    titles = {
+        "a3": ("NPU ID", "Chip ID", "Chip Logic ID", "Chip Phy-ID", "Chip Name"),
+        "950": ("NPU ID", "Slot ID", "Chip ID", "Chip Phy-ID", "Chip Name"),
+    }.get(name, ("NPU ID", "Chip ID", "Chip Logic ID", "Chip Name"))
+    rows: list[dict[str, object]] = []
+    for card, chips in _cards(host).items():
+        for chip in chips:
+            # Logic ids count the chips that the driver found, so they shift when one is lost.
+            ids = {"Chip ID": chip.die, "Chip Logic ID": host.visible_chips.index(chip), "Chip Phy-ID": chip.phy}
+            rows.append({"NPU ID": card, "Slot ID": card, "Chip Name": chip_name, **ids})
+        if name in ("a2", "a3", "310p"):
+            rows.append({"NPU ID": card, "Chip ID": host.generation.chips_per_card, "Chip Name": "Mcu"})
+    table = [titles, *([row.get(title, "-") for title in titles] for row in rows)]
+    return ["\t" + columns(cells, [31] * (len(titles) - 1)) for cells in table]
+
+
+def _overview(host: Host) -> list[str]:
+    hardware = host.generation
+    widths = (7, 17, 14, 51) if hardware.name == "950" else _CELLS
+    thin, thick = _rule("-", widths), _rule("=", widths)
+    inner = len(thin) - 3
+    rows = ["+" + "-" * (inner + 1) + "+"]
+    rows += [_row([f"npu-smi {hardware.driver:<25}Version: {hardware.driver}"], [inner]), thin]
+    rows += [*(_row(cells, widths) for cells in _overview_titles(host)), thick]
+    for chips in _cards(host).values():
+        for chip in chips:
+            rows += [_row(cells, widths) for cells in _overview_chip(host, chip)]
+            rows.append(thick if chip is chips[-1] else thin)
+    first = "NPU ID" if hardware.name == "950" else "NPU     Chip"
+    rows += [_rule("-", _CELLS), _row((first, "Process id", "Process name", "Process memory(MB)"), _PROCESS_CELLS)]
+    rows.append(_rule("=", _CELLS))
+    for chip in host.visible_chips:
+        owner = chip.card if hardware.name == "950" else f"{chip.card:<8}{chip.die}"
+        rows.append(_row((owner, 310_400 + chip.phy, "python", _used_mb(host, chip) - 3300), _PROCESS_CELLS))
+        rows.append(_rule("=", _CELLS))
+    return rows
+
+
+def _rule(mark: str, widths: tuple[int, ...]) -> str:
+    return "+" + "+".join(mark * (width + 1) for width in widths) + "+"
+
+
+def _row(cells: tuple[object, ...] | list[str], widths: tuple[int, ...] | list[int]) -> str:
+    return f"| {columns(cells, widths, '| ')}|"
+
+
+def _used_mb(host: Host, chip: Chip) -> int:
+    return (host.generation.hbm_mb or 44_216) * 3 // 4 + 17 * chip.temperature
+
+
+def _overview_titles(host: Host) -> list[tuple[object, ...]]:
+    name = host.generation.name
+    first = "Power(W)    Temp(C)           Hugepages-Usage(page)"
+    if name == "950":
+        second = "NPU Util(%) Memory-Usage(MB)  HBM-Usage(MB)"
+        return [("NPU ID", "Name", "Health", first), ("", "", "Bus-Id", second)]
+    second = "AICore(%)   Memory-Usage(MB)" + ("" if name == "310p" else "  HBM-Usage(MB)")
+    chip = {"a3": "Chip  Phy-ID", "310p": "Chip  Device"}.get(name, "Chip")
+    return [("NPU   Name", "Health", first), (chip, "Bus-Id", second)]
+
+
+def _overview_chip(host: Host, chip: Chip) -> list[tuple[object, ...]]:
+    hardware, used, bus = host.generation, _used_mb(host, chip), f"0000:{chip.bus.upper()}"
+    watts = "NA" if hardware.name == "310p" else "-" if chip.die else f"{chip.watts:.1f}"
+    memory = ("0    / 0", f"{used:<5}/ {hardware.hbm_mb}") if hardware.hbm_mb else (f"{used:<5}/ 44216",)
+    first = columns((watts, chip.temperature, "0    / 0"), (12, 18))
+    second = columns((chip.temperature + 25 if chip.health == "OK" else 0, *memory), (12, 18))
+    if hardware.name == "950":
+        return [(chip.card, hardware.chip_name, chip.health, first), ("", "", bus, second)]
+    name = hardware.chip_name.split()[-1]
+    ids = f"{chip.die:<6}{chip.phy if hardware.chips_per_card > 1 else ''}"
+    return [(f"{chip.card:<6}{name}", chip.health, first), (ids, bus, second)]
+
+
+def _board(host: Host, chips: list[Chip]) -> list[str]:
+    card = chips[0].card
+    return _fields(
+        ("NPU ID", card),
+        ("Serial Number", f"10{host.serial[-9:]}{card}"),
+        ("Software Version", host.generation.driver),
+        ("Firmware Version", host.generation.firmware),
+        ("Compatibility", "OK"),
+        ("Board ID", "0x30"),
+        ("PCB ID", "A"),
+        ("BOM ID", 1),
+        ("PCIe Bus Info", f"0000:{chips[0].bus.upper()}"),
+        ("Slot ID", card),
+        ("Class ID", "NA"),
+        ("PCI Vendor ID", "0x19E5"),
+        ("PCI Device ID", f"0x{host.generation.pci_id.upper()}"),
+        ("Chip Count", len(chips)),
+    )
+
+
+def _ecc(host: Host, chips: list[Chip]) -> list[str]:
+    rows = _fields(("NPU ID", chips[0].card), ("Chip Count", len(chips)), width=41)
+    memory = "HBM" if host.generation.hbm_mb else "DDR"
+    for chip in chips:
+        counts = (
+            ("Error Count", 0, chip.uncorrected_errors),
+            ("Aggregate Total Err Cnt", chip.corrected_errors, chip.uncorrected_errors),
+            ("Isolated Pages Count", 0, min(1, chip.uncorrected_errors)),
+        )
+        items = [
+            (f"{memory} {bits} Bit {title}", count)
+            for title, single, double in counts
+            for bits, count in (("Single", single), ("Double", double))
+        ]
+        rows += ["", *_fields(*items, ("Chip ID", chip.die), width=41)]
+    return rows
+
+
+def _health(chip: Chip) -> list[str]:
+    return _fields(("Health Status", chip.health), ("Error Code", chip.error[0]), ("Error Information", chip.error[1]))
+
+
+def _hccs(chip: Chip) -> list[str]:
+    def per_link(values: list[int]) -> str:
+        return f"[{columns(values, [13] * 7)}]"
+
+    sent = [int(chip.watts * 9_000_011 * (link + 3)) % 2**32 for link in range(7)]
+    return _fields(
+        ("hccs health status", "OK"),
+        ("hccs lane mode", per_link([4] * 7)),
+        ("hccs link lane list", per_link([1111] * 7)),
+        ("hccs link speed", per_link([224] * 7)),
+        ("hccs tx packets", per_link(sent)),
+        ("hccs tx bytes", per_link([20 * count for count in sent])),
+        ("hccs rx packets", per_link(sent[::-1])),
+        ("hccs rx bytes", per_link([20 * count for count in sent[::-1]])),
+        ("hccs retry count", per_link([0] * 7)),
+        ("hccs error count", per_link([0] * 7)),
+        ("hccs first error lane", "NA"),
+    )
+
+
+def _super_pod(host: Host, chip: Chip) -> list[str]:
+    pod, server = divmod(host.index, 48)
+    sdid = [("SDID", server << 22 | chip.card << 18 | chip.die << 16 | chip.phy)]
+    rest = [("Super Pod Size", 384), ("Super Pod ID", pod), ("Server Index", server)]
+    return _fields(*(sdid if host.generation.name == "a3" else []), *rest)

@@ -1,0 +1,1 @@
+"""The server process. Only this package needs asyncssh."""

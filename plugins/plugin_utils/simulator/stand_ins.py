@@ -1,0 +1,104 @@
+"""Shell scripts that pose as the tools of one host.
+
+A collection makes some 200 calls per host, so each script holds its answers ready and prints them with a builtin.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import shutil
+from pathlib import Path
+from shlex import quote
+
+from .devices import POSIX_ZONE, Clock, Host, Reply
+from .render import host as host_cli
+
+# A stand-in creates this file in its host's folder to have the connection dropped.
+DROP_REQUEST = "drop"
+_SPAN = 1000
+
+_HEAD = """#!/bin/sh
+# Simulated {tool} of {host}.
+line="{tool}${{1+ $*}}"
+{passing}noted=$line
+case $noted in *[!\\ -~]* | *[\\"\\\\]*) noted=$(printf %s "$noted" | LC_ALL=C tr -c ' !#-[]-~' '?') ;; esac
+printf '{{"device": %s, "event": "command", "via": "tool", "command": "%s"}}\\n' {device} "$noted" >>{audit}
+# Seconds since the start, and always more than at the last reading, so that counters rise between quick readings.
+elapse() {{
+    t=$(($(date +%s) - {started})) last=0
+    [ -s {state}/"$1" ] && read -r last <{state}/"$1"
+    [ "$t" -gt "$last" ] || t=$((last + 1))
+    echo "$t" >{state}/"$1"
+}}
+"""
+
+
+def write_stand_ins(host: Host, folder: Path, audit: Path, started_at: float) -> None:
+    """Fill `folder` with `bin`, the scripts' `state`, and a scratch `home`."""
+    for name in ("bin", "state", "home"):
+        (folder / name).mkdir(mode=0o700, parents=True)
+    cases: dict[str, list[str]] = {}
+    for number, (command, render) in enumerate(host_cli.queries(host).items()):
+        if command != host_cli.DATE:
+            patterns = " | ".join(quote(spelling) for spelling in host_cli.spellings(command))
+            first, later = render(Clock(started_at)), render(Clock(started_at, _SPAN))
+            body = _print(first) if first == later else _print_moving(first, later, Clock(started_at), number)
+            cases.setdefault(command.split()[0], []).append(f"{patterns}) {body} ;;")
+    for pattern, reply in host_cli.refusals(host):
+        glob = "*".join(quote(part) if part else "" for part in pattern.split("*"))
+        cases.setdefault(re.split("[ *]", pattern)[0], []).append(f"{glob}) {_print(reply)} ;;")
+    for tool, branches in cases.items():
+        head = _HEAD.format(
+            tool=tool,
+            host=host.name,
+            passing=_pass_other_files() if tool == "cat" else "",
+            device=quote(json.dumps(host.name)),
+            audit=quote(str(audit)),
+            started=int(started_at),
+            state=quote(str(folder / "state")),
+        )
+        path = folder / "bin" / tool
+        path.write_text("\n".join([head, *_quirks(host, folder), "case $line in", *branches, "esac\n"]), "utf-8")
+        path.chmod(0o700)
+
+
+def _pass_other_files() -> str:
+    real = shutil.which("cat", path=os.defpath) or shutil.which("cat") or "/bin/cat"
+    ours = "/etc/hccn.conf | /usr/local/Ascend/driver/version.info | /usr/local/Ascend/firmware/version.info"
+    return f'case $* in {ours}) ;; *) exec {quote(real)} "$@" ;; esac\n'
+
+
+def _quirks(host: Host, folder: Path) -> list[str]:
+    quirks = host.quirks
+    # Bounded, because a caller may have moved the script out of the process group that the server ends.
+    actions = (
+        (quirks.hang_on, "exec sleep 600"),
+        (quirks.flood_on, 'exec yes "$line"'),
+        (quirks.drop_on, f": >{quote(str(folder / DROP_REQUEST))}; exec sleep 5"),
+    )
+    rows = [f"case $line in *{quote(part)}*) {action} ;; esac" for part, action in actions if part]
+    return [f"sleep {quirks.delay}", *rows] if quirks.delay else rows
+
+
+def _print(reply: Reply) -> str:
+    steps = [f"printf %s {quote(reply.stdout)}"]
+    steps += [f"printf %s {quote(reply.stderr)} >&2"] if reply.stderr else []
+    return "; ".join([*steps, f"exit {reply.status}"])
+
+
+def _print_moving(first: Reply, later: Reply, clock: Clock, number: int) -> str:
+    """Print a text in which counters, or the time of day, move on as they do in the model."""
+    words = []
+    for line, later_line in zip(first.stdout.splitlines(), later.stdout.splitlines()):
+        if line == later_line:
+            words.append(quote(line))
+        elif line.endswith(clock.now.ctime()):
+            now = f"\"$(TZ={POSIX_ZONE} LC_ALL=C date '+%a %b %e %H:%M:%S %Y')\""
+            words.append(quote(line.removesuffix(clock.now.ctime())) + now)
+        else:
+            name, _, count = line.rpartition(":")
+            rate = (int(later_line.rpartition(":")[2]) - int(count)) // _SPAN
+            words.append(f"{quote(name)}:$(({count} + {rate} * t))")
+    return f"elapse {number}; printf '%s\\n' {' '.join(words)}"
