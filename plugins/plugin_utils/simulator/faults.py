@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 from typing import Any, NamedTuple
 
@@ -69,7 +69,7 @@ def _on_module(onset: Onset, site: NpuLink) -> Blame:
     ends = [chip.end for chip in site.host.chips if chip.end and chip.end.module is site.npu.module]
     others = [_on_link(onset, end, site.host) for end in ends if end is not site.npu]
     also, affected = tuple(other.place for other in others), tuple(other.peer for other in others if other.peer)
-    return Blame(blame.place, blame.peer, serial=blame.serial, drain=blame.drain, also=also, affected=affected)
+    return replace(blame, also=also, affected=affected)
 
 
 def _weaken(onset: Onset, end: End, host: Host | None) -> Blame:
@@ -179,8 +179,7 @@ def _on_chip(onset: Onset, host: Host, chip: Chip, code: int, what: str) -> Blam
 def npu_missing(onset: Onset, site: NpuLink) -> Blame:
     site.chip.present = site.npu.powered = False
     peer = _on_link(onset, site.npu, site.host).peer
-    blame = _on_chip(onset, site.host, site.chip, 0x56000005, "connection has been lost")
-    return Blame(blame.place, peer, drain=blame.drain)
+    return replace(_on_chip(onset, site.host, site.chip, 0x56000005, "connection has been lost"), peer=peer)
 
 
 def npu_unhealthy(onset: Onset, site: tuple[Host, Chip]) -> Blame:

@@ -46,11 +46,10 @@ def build_inventory(
 
 
 def _ssh_arguments(files: Files, jump_port: int | None) -> str:
-    # ssh splits this option at spaces and expands % in it.
-    known_hosts = str(files.known_hosts_path).replace("%", "%%")
-    arguments = ["-o", f'UserKnownHostsFile="{known_hosts}"', "-o", "IdentitiesOnly=yes"]
+    # The inner quotes are for ssh, which splits this option at spaces.
+    arguments = ["-o", f'UserKnownHostsFile="{files.known_hosts_path}"', "-o", "IdentitiesOnly=yes"]
     if jump_port is not None:
-        hop = shlex.join(["ssh", *arguments, "-i", str(files.key_path), "-p", str(jump_port)]).replace("%", "%%")
+        hop = shlex.join(["ssh", *arguments, "-i", str(files.key_path), "-p", str(jump_port)])
         arguments += ["-o", f"ProxyCommand={hop} -W %h:%p {ACCOUNTS['jump']}@{LOOPBACK}"]
     return shlex.join(arguments)
 

@@ -24,6 +24,7 @@ from .spec import Spec
 
 START_SECONDS = 300
 STOP_SECONDS = 10
+_SPECIAL_CHARACTERS = '%$:"\\'
 
 # The child loads the library by its path, since Ansible's import hooks do not reach it. It forks at once: the server
 # is then nobody's child, and leaves no zombie in a caller that never waits for it.
@@ -137,6 +138,8 @@ def _private(path: str, flags: int) -> int:
 
 def _prepare(files: Files) -> None:
     """Make the folder private, since its key opens a shell as this user, and clear an earlier run out of it."""
+    if set(str(files.folder)) & set(_SPECIAL_CHARACTERS):
+        raise InputError(f"ssh and PATH cannot take {files.folder}; use a folder with none of {_SPECIAL_CHARACTERS}")
     folder = make_folder(files.folder)
     with writing_to(folder):
         if not any(folder.iterdir()):

@@ -25,17 +25,16 @@ class Limits(NamedTuple):
     high_alarm: float
 
 
-@dataclass(frozen=True)
-class ModuleType:
+class ModuleType(NamedTuple):
     """A model of optical module, with the limits stored in it."""
 
     name: str
     form: str
     lanes: int = 4
     wavelength: int = 850
-    tx: Limits = Limits(-7.6, -4.6, 5.5, 7.0)  # noqa: RUF009
-    rx: Limits = Limits(-9.4, -6.4, 5.5, 7.0)  # noqa: RUF009
-    bias: Limits = Limits(2.0, 3.0, 11.0, 12.0)  # noqa: RUF009
+    tx: Limits = Limits(-7.6, -4.6, 5.5, 7.0)
+    rx: Limits = Limits(-9.4, -6.4, 5.5, 7.0)
+    bias: Limits = Limits(2.0, 3.0, 11.0, 12.0)
     usual_bias: float = 7.7
 
     @property

@@ -138,7 +138,7 @@ def _link_history(ids: tuple[int, int, int], end: End, clock: Clock) -> Reply:
 
 
 def _speed(ids: tuple[int, int, int], end: End) -> list[str]:
-    reading = ("400 G", "X4", "X4", "normal") if end.up else ("-", "X4", "-", "-")
+    reading = ("400 G", "X4", "X4", "normal") if end.up else ("unknown", "X4", "-", "-")
     return boxed(("NPU", "UDie", "Port", "Speed", "Cap", "Width", "Status"), [(*ids, *reading)])
 
 

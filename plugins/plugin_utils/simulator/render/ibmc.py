@@ -8,6 +8,7 @@ from ..devices import Bmc, Clock
 from .layout import columns, lines, pairs
 
 HEALTHY = "System in health state."
+_LIMIT_TITLES = ("lnr", "lc", "lnc", "unc", "uc", "unr", "phys", "nhys")
 PAGED = ("ipmcget -d sel -v list", "ipmcget -d healthevents")
 
 
@@ -69,7 +70,7 @@ def _sensors(bmc: Bmc, _: Clock) -> list[str]:
         *((f"FAN{n} Speed", 2100 if n == bmc.slow_fan else 9300 + 60 * n, "RPM", "na", "na") for n in range(1, 9)),
         ("Power", 3100 + 20 * inlet, "Watts", "na", "na"),
     ]
-    rows = [("sensor id", "sensor name", "value", "unit", "status", *"lnr lc lnc unc uc unr phys nhys".split())]  # noqa: SIM905
+    rows = [("sensor id", "sensor name", "value", "unit", "status", *_LIMIT_TITLES)]
     for number, (name, value, unit, warning, critical) in enumerate(sensors, 1):
         limits = ("na", "na", "na", warning, critical, "na", "2.000", "2.000")
         rows.append((hex(number), name, f"{value:.3f}", unit, "ok", *limits))

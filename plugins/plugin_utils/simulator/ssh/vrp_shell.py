@@ -60,8 +60,8 @@ class VrpShell(Terminal):
 
     async def _greet(self) -> None:
         if self.quirks.password_question or self.quirks.expired_password:
-            warning = "The password has expired" if self.quirks.expired_password else None
-            self.write(f"\nWarning: {warning or 'The initial password poses security risks'}.\n")
+            reason = "password has expired" if self.quirks.expired_password else "initial password poses security risks"
+            self.write(f"\nWarning: The {reason}.\n")
             if await self._ask("change_password", PASSWORD_QUESTION):
                 self.note("answer", question="old_password", answer=await self.read_line("Please enter old password:"))
                 self.write("Error: The password cannot be changed on this device.\n")
