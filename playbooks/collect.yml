@@ -1,0 +1,36 @@
+---
+# Reads the groups npu_hosts, bmcs and switches into a new bundle. docs/collecting.md has the settings.
+#
+# The hosts have a play to themselves, since even a skipped task costs time for each other device.
+# localhost keeps the other two plays running when there is no device.
+- name: Start collecting
+  hosts: &devices >-
+    {{ [_ascend_host_group | default('npu_hosts'),
+        _ascend_bmc_group | default('bmcs'),
+        _ascend_switch_group | default('switches')] | select('in', groups) | list + ['localhost'] }}
+  gather_facts: false
+  strategy: linear
+  tasks:
+    - name: Open the run
+      ansible.builtin.import_role:
+        name: npuops.ascend.collect
+        tasks_from: start
+
+- name: Collect from NPU hosts
+  hosts: "{{ [_ascend_host_group | default('npu_hosts')] | select('in', groups) | first | default('!all') }}"
+  gather_facts: false
+  tasks:
+    - name: Read the hosts
+      ansible.builtin.import_role:
+        name: npuops.ascend.collect
+        tasks_from: hosts
+
+- name: Collect from BMCs and switches
+  hosts: *devices
+  gather_facts: false
+  strategy: linear
+  tasks:
+    - name: Read the other devices and close the run
+      ansible.builtin.import_role:
+        name: npuops.ascend.collect
+        tasks_from: finish

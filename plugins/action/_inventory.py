@@ -1,0 +1,138 @@
+"""Each device's own variables, for the actions that run once on behalf of all devices.
+
+`hostvars` will not do: it lacks the play's variables, and cannot tell where a value was set.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any
+
+from ansible import constants
+from ansible.errors import AnsibleError
+from ansible.inventory.helpers import get_group_vars, sort_groups
+from ansible.plugins.loader import connection_loader
+from ansible.release import __version__
+from ansible.vars.plugins import get_vars_from_inventory_sources, get_vars_from_path
+
+from ..plugin_utils.collect.logins import Login, choose_login
+from ..plugin_utils.collect.sessions import Access
+from ..plugin_utils.errors import InputError
+from ._collecting import ssh_target
+
+# As in Ansible, a later name wins.
+_USER = ("ansible_user", "ansible_ssh_user")
+_PASSWORD = ("ansible_password", "ansible_ssh_pass", "ansible_ssh_password")
+_KEY_FILE = ("ansible_private_key_file", "ansible_ssh_private_key_file")
+# Before ansible-core 2.19, a template that gives "[1]" or "True" would stop being text.
+_KEEP_TEXT = {"convert_data": False} if tuple(map(int, __version__.split(".")[:2])) < (2, 19) else {}
+
+
+class Variables:
+    """Gives one device's variables, templated and decrypted."""
+
+    def __init__(self, values: Mapping[str, Any], templar: Any) -> None:
+        self.values = values
+        self._templar = templar
+
+    def __call__(self, name: str, layer: Mapping[str, Any] | None = None) -> Any:
+        raw = (self.values if layer is None else layer).get(name)
+        try:
+            value = self._templar.template(raw, **_KEEP_TEXT) if name in _PASSWORD else self._templar.template(raw)
+            # A vaulted value of those releases is decrypted when it is made text.
+            return str(value) if getattr(value, "__ENCRYPTED__", False) else value
+        except AnsibleError:
+            # Ansible's own message could quote the value.
+            raise InputError(f"{name} uses an undefined variable, a bad template or a vault that is locked") from None
+
+    def login(self, layer: Mapping[str, Any] | None = None) -> Login:
+        def last(names: tuple[str, ...]) -> str | None:
+            values = (self(name, layer) for name in reversed(names))
+            return next((str(value) for value in values if value not in (None, "")), None)
+
+        return Login(last(_USER), last(_PASSWORD), last(_KEY_FILE))
+
+
+class Inventory:
+    def __init__(self, action: Any, task_vars: dict[str, Any], host_group: str) -> None:
+        self._action = action
+        self._task = action._task
+        self._manager = self._task.get_variable_manager()
+        self._inventory = self._manager._inventory
+        self._task_vars = task_vars
+        self._hosts = list(task_vars["groups"].get(host_group, ()))
+
+    def variables(self, name: str) -> Variables:
+        values = self._manager.get_vars(
+            play=self._task.get_play(),
+            host=self._inventory.get_host(name),
+            task=self._task,
+            # Without these, the lists are made again for each device.
+            _hosts=self._task_vars["ansible_play_batch"],
+            _hosts_all=self._task_vars["ansible_play_hosts_all"],
+        )
+        return Variables(values, self._action._templar.copy_with_new_env(available_variables=values))
+
+    def access(self, name: str, share_login: bool) -> Access:
+        """How to reach a BMC or a switch. Raises VisitEnded if it has no login that it may use."""
+        variables = self.variables(name)
+        own = variables.login(self._own_variables(name))
+        # The inherited password may be one that only hosts can template.
+        has_secret = own.password or own.key_file
+        inherited = variables.login(_only(variables.values, _USER) if has_secret else None)
+        login = choose_login(
+            own, inherited, self._general_login, share_login, lambda value: value in self._host_secrets
+        )
+        ssh = self._ssh_plugin
+        names = set(constants.config.get_plugin_vars("connection", "ssh")) - {*_USER, *_PASSWORD, *_KEY_FILE}
+        given = {key: variables(key) for key in names if key in variables.values}
+        try:
+            ssh.set_options(task_keys={"port": self._task.port}, var_options=given)
+            address = given.get("ansible_ssh_host") or given.get("ansible_host") or name
+            return Access(ssh_target(address, ssh.get_option), login)
+        except (AnsibleError, ValueError) as error:
+            raise InputError(f"its ssh settings cannot be used: {error}") from None
+
+    def _own_variables(self, name: str) -> dict[str, Any]:
+        """What is set for the device, or for those of its groups that hold no NPU host."""
+        host = self._inventory.get_host(name)
+        groups = sort_groups([group for group in host.get_groups() if group.name not in self._shared_groups])
+        loader = self._action._loader
+        values = dict(get_group_vars(groups))
+        for entities, inline in ((groups, {}), ([host], host.get_vars())):
+            values.update(inline)
+            values.update(get_vars_from_inventory_sources(loader, self._inventory._sources, entities, "task"))
+            values.update(get_vars_from_path(loader, loader.get_basedir(), entities, "task"))
+        return values
+
+    @cached_property
+    def _shared_groups(self) -> set[str]:
+        return {"all", *(group.name for name in self._hosts for group in self._inventory.get_host(name).get_groups())}
+
+    @cached_property
+    def _host_secrets(self) -> set[str | None]:
+        """Of all hosts in the inventory: --limit does not make their password another's."""
+        secrets: set[str | None] = set()
+        for name in self._hosts:
+            variables = self.variables(name)
+            for key in (*_PASSWORD, *_KEY_FILE):
+                try:
+                    secrets.add(str(variables(key)))
+                except InputError:
+                    continue
+        return secrets
+
+    @cached_property
+    def _general_login(self) -> Login:
+        # The task is delegated to localhost, so its context holds -k and no device's password.
+        context = self._action._play_context
+        return Login(self._task.remote_user, context.password or None, context.private_key_file or None)
+
+    @cached_property
+    def _ssh_plugin(self) -> Any:
+        return connection_loader.get("ssh", self._action._play_context, None)
+
+
+def _only(values: Mapping[str, Any], names: tuple[str, ...]) -> dict[str, Any]:
+    return {name: values[name] for name in names if name in values}

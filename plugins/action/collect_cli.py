@@ -1,0 +1,35 @@
+"""Reads all BMCs and switches of a run."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any
+
+from ..plugin_utils.collect.failures import VisitEnded
+from ..plugin_utils.collect.run import Run
+from ..plugin_utils.collect.sessions import Access, collect_all
+from ..plugin_utils.collect.ssh import ending_ssh_on_signals
+from ..plugin_utils.errors import InputError
+from ..plugin_utils.evidence.records import Device, Problem
+from ._collecting import CollectAction
+from ._inventory import Inventory
+
+
+class ActionModule(CollectAction):
+    def act(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
+        if not self._task.delegate_to:
+            # The task's context would hold the first device's password, and pass for that of -k.
+            raise InputError("collect_cli needs `run_once: true` and `delegate_to: localhost`; add them to the task")
+        run = Run(Path(arguments["run"]))
+        inventory = Inventory(self, task_vars, run.host_group)
+        devices: dict[Device, Access | VisitEnded] = {}
+        for device in run.devices("bmc", "switch"):
+            try:
+                devices[device] = inventory.access(device.name, run.options(device).share_login)
+            except VisitEnded as ended:
+                devices[device] = ended
+            except InputError as error:
+                devices[device] = VisitEnded(Problem.FAILED, str(error))
+        with ending_ssh_on_signals():
+            problems = collect_all(run, devices, self.show)
+        return {"devices": len(devices), "problems": problems}

@@ -1,0 +1,19 @@
+"""Closes a collection run and says what it got."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any
+
+from ..plugin_utils.collect.progress import closing_lines
+from ..plugin_utils.collect.run import Run
+from ._collecting import CollectAction
+
+
+class ActionModule(CollectAction):
+    def act(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
+        run = Run(Path(arguments["run"]))
+        outcomes = run.finish()
+        self.show("\n".join(closing_lines(run.language, outcomes, run.bundle, run.archive)))
+        problems = sum(problem is not None for problem in outcomes.values())
+        return {"bundle": str(run.bundle), "devices": len(outcomes), "problems": problems}

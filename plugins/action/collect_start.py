@@ -1,0 +1,61 @@
+"""Checks the settings of a collection run and opens its bundle."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any, ClassVar
+
+from ansible import constants
+
+from ..plugin_utils.collect.options import DeviceOptions, read_device, read_options
+from ..plugin_utils.collect.progress import command_listing, opening_line
+from ..plugin_utils.collect.run import Run, RunOptions, read_run_options
+from ..plugin_utils.errors import InputError
+from ..plugin_utils.evidence.records import Device, DeviceKind
+from ._collecting import CollectAction
+from ._inventory import Inventory
+
+_KINDS: tuple[DeviceKind, ...] = ("host", "bmc", "switch")
+
+
+class ActionModule(CollectAction):
+    ARGUMENTS: ClassVar[dict[str, Any]] = {
+        "host_group": {"type": "str", "default": "npu_hosts"},
+        "bmc_group": {"type": "str", "default": "bmcs"},
+        "switch_group": {"type": "str", "default": "switches"},
+    }
+
+    def act(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
+        options, devices = self._read(arguments, task_vars)
+        # Ansible removes this private folder when it exits, even if the run is cut short.
+        run = Run.start(Path(constants.DEFAULT_LOCAL_TMP), options, devices, arguments["host_group"])
+        self.show(opening_line(options.language, devices))
+        return {"bundle": str(run.bundle), "run": str(run.scratch)}
+
+    def check(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
+        options, devices = self._read(arguments, task_vars)
+        self.show("\n".join(command_listing(options.language, devices)))
+        return {"bundle": "", "run": ""}
+
+    def _read(
+        self, arguments: dict[str, Any], task_vars: dict[str, Any]
+    ) -> tuple[RunOptions, dict[Device, DeviceOptions]]:
+        inventory = Inventory(self, task_vars, arguments["host_group"])
+        general = inventory.variables(task_vars["inventory_hostname"])
+        run_options = read_run_options(general)
+        groups = {kind: arguments[f"{kind}_group"] for kind in _KINDS}
+        members = {kind: set(task_vars["groups"].get(group, ())) for kind, group in groups.items()}
+        devices = {}
+        for name in task_vars["ansible_play_batch"]:
+            kinds = [kind for kind in _KINDS if name in members[kind]]
+            if len(kinds) > 1:
+                raise InputError(f"{name} is in both {groups[kinds[0]]} and {groups[kinds[1]]}; leave it in one")
+            if kinds:
+                variables = inventory.variables(name)
+                try:
+                    devices[read_device(name, kinds[0], variables)] = read_options(variables)
+                except InputError as error:
+                    raise InputError(f"{name}: {error}") from None
+        if not devices:
+            read_options(general)
+        return run_options, devices

@@ -1,0 +1,108 @@
+"""Carries out the controller's plan and prints what the commands said."""
+
+from __future__ import annotations
+
+import base64
+import json
+import os
+import signal
+import sys
+import threading
+import time
+import zlib
+from typing import Any, Callable
+
+from .hardware import discover
+from .runner import Result, Runner
+from .steps import Lane, OutOfTime
+
+# Login scripts and banners print around the report, so it is marked at both ends.
+BEGIN = "npuops-report-begin:"
+END = ":npuops-report-end"
+
+# After the time limit, lanes get this long to kill their commands and hand in the output.
+_GRACE = 2.0
+
+
+class Probe:
+    def __init__(self, plan: dict[str, Any]) -> None:
+        self.runner = Runner(plan)
+        self._plan = plan
+        self._results: list[Result] = []
+        self._threads: list[threading.Thread] = []
+        self._errors: list[str] = []
+        self._out_of_time = False
+        self._generation: str | None = None
+
+    def collect(self) -> dict[str, Any]:
+        self._start(self._read_npus)
+        self._start(self._lane().work, self._plan["host"], [{}])
+        # The list grows while the first thread runs, and the loop sees what is added.
+        for thread in self._threads:
+            thread.join(max(0.0, self.runner.time_left() + _GRACE))
+        self.runner.kill_children()
+        now = time.monotonic()
+        return {
+            "generation": self._generation,
+            "out_of_time": self._out_of_time or any(thread.is_alive() for thread in self._threads),
+            "errors": self._errors,
+            "results": [
+                {
+                    "command": result.command,
+                    "output": result.output,
+                    "age": now - result.started,
+                    "exit_status": result.exit_status,
+                    "problem": result.problem,
+                }
+                for result in list(self._results)
+            ],
+        }
+
+    def _read_npus(self) -> None:
+        commands = self._plan["discover"]
+        # lspci has its own lane, so that it still runs when npu-smi is stuck in the driver.
+        lane = self._lane()
+        pci = self._lane().run(commands["pci"]).output
+        chip_map, overview = lane.run(commands["map"]).output, lane.run(commands["overview"]).output
+        self._generation, cards = discover(chip_map, overview, pci, self._plan["generations"])
+        for chips in cards:
+            self._start(self._lane().work, self._steps("cards"), chips)
+        self._lane().work(self._steps("nics"), [{}])
+
+    def _steps(self, part: str) -> list[dict[str, Any]]:
+        return [step for step in self._plan[part] if "only" not in step or self._generation in step["only"]]
+
+    def _lane(self) -> Lane:
+        return Lane(self.runner, self._results, self._plan["counter_interval"])
+
+    def _start(self, work: Callable[..., None], *arguments: Any) -> None:
+        def guarded() -> None:
+            try:
+                work(*arguments)
+            except OutOfTime:
+                self._out_of_time = True
+            except Exception as error:  # One card's surprise must not cost the evidence of the others.
+                self._errors.append(repr(error))
+
+        thread = threading.Thread(target=guarded, daemon=True)
+        thread.start()
+        self._threads.append(thread)
+
+
+def encode(report: dict[str, Any]) -> str:
+    return BEGIN + base64.b64encode(zlib.compress(json.dumps(report).encode())).decode() + END
+
+
+def main(plan: dict[str, Any]) -> None:
+    probe = Probe(plan)
+
+    def stop(number: int, _frame: object) -> None:
+        probe.runner.kill_children()
+        os._exit(128 + number)
+
+    for number in (signal.SIGHUP, signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, stop)
+    sys.stdout.write("\n" + encode(probe.collect()) + "\n")
+    sys.stdout.flush()
+    # A normal exit could wait for a thread that is stuck in the kernel.
+    os._exit(0)

@@ -1,0 +1,118 @@
+"""Runs one command at a time for its caller, within a time limit and an output limit."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import re
+import select
+import shutil
+import signal
+import subprocess
+import time
+from typing import Any, NamedTuple
+
+# These are values of the bundle format's `Problem`.
+TIME_LIMIT = "command_time_limit"
+TOO_MUCH_OUTPUT = "too_much_output"
+TOOL_MISSING = "tool_missing"
+FAILED = "failed"
+
+_POLL = 0.05
+_TIME_TO_DIE = 1.0
+
+
+class Result(NamedTuple):
+    command: str
+    output: str
+    """Bytes as Latin-1, so that the controller can find their real encoding."""
+    started: float
+    """On the monotonic clock: the host's own may be wrong, or be set while the probe runs."""
+    exit_status: int | None = None
+    problem: str | None = None
+    stuck: bool = False
+    """The process outlived SIGKILL, as one does that waits inside the driver."""
+
+
+class Runner:
+    def __init__(self, plan: dict[str, Any]) -> None:
+        self.deadline: float = time.monotonic() + plan["time_limit"]
+        self._timeout: float = plan["command_timeout"]
+        self._max_output: int = plan["max_output"]
+        self._busy = re.compile(plan["busy"]["pattern"])
+        self._pauses: list[float] = plan["busy"]["pauses"]
+        folders = [*plan["tool_path"], *os.environ.get("PATH", "").split(os.pathsep), *plan["usual_folders"]]
+        self._path = os.pathsep.join(os.path.expanduser(folder) for folder in folders if folder)
+        self._children: set[subprocess.Popen[bytes]] = set()
+
+    def time_left(self) -> float:
+        return self.deadline - time.monotonic()
+
+    def run(self, command: str) -> Result:
+        """Run `command`, and again only if the tool says that it is busy."""
+        result = self._run_once(command)
+        for pause in self._pauses:
+            if result.problem or not self._busy.search(result.output) or pause >= self.time_left():
+                break
+            time.sleep(pause)
+            result = self._run_once(command)
+        return result
+
+    def kill_children(self) -> None:
+        for child in list(self._children):
+            _kill(child)
+
+    def _run_once(self, command: str) -> Result:
+        started = time.monotonic()
+        tool, *arguments = command.split()
+        program = shutil.which(tool, path=self._path)
+        if program is None:
+            return Result(command, "", started, problem=TOOL_MISSING)
+        try:
+            child = subprocess.Popen(
+                [program, *arguments],
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+                env=dict(os.environ, LC_ALL="C"),
+                start_new_session=True,
+            )
+        except OSError as error:
+            return Result(command, f"{tool}: {error.strerror}\n", started, problem=FAILED)
+        self._children.add(child)
+        output, problem = self._read(child, min(started + self._timeout, self.deadline))
+        if problem:
+            _kill(child)
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                child.wait(_TIME_TO_DIE)
+        self._children.discard(child)
+        status = None if problem else child.returncode
+        return Result(command, output.decode("latin-1"), started, status, problem, child.returncode is None)
+
+    def _read(self, child: subprocess.Popen[bytes], deadline: float) -> tuple[bytes, str | None]:
+        assert child.stdout is not None
+        output = b""
+        with child.stdout as stream:
+            while time.monotonic() < deadline:
+                ended = child.poll() is not None
+                if not select.select([stream], [], [], 0 if ended else _POLL)[0]:
+                    # Something that the tool left running may hold the pipe open for ever.
+                    if ended:
+                        return output, None
+                    continue
+                chunk = os.read(stream.fileno(), 65536)
+                output += chunk
+                if len(output) > self._max_output:
+                    return output[: self._max_output], TOO_MUCH_OUTPUT
+                if not chunk:
+                    with contextlib.suppress(subprocess.TimeoutExpired):
+                        child.wait(max(deadline - time.monotonic(), _POLL))
+                        return output, None
+        return output, TIME_LIMIT
+
+
+def _kill(child: subprocess.Popen[bytes]) -> None:
+    # The child leads a process group of its own, whose id is not reused until the child is reaped.
+    if child.returncode is None:
+        with contextlib.suppress(OSError):
+            os.killpg(child.pid, signal.SIGKILL)

@@ -1,0 +1,30 @@
+"""The documentation of the action plugin of the same name."""
+
+DOCUMENTATION = r"""
+module: collect_cli
+short_description: Read all BMCs and switches into the run's bundle
+description:
+  - Drives their command lines through the controller's OpenSSH client, many at once, each with its own variables.
+  - The task needs both C(run_once) and C(delegate_to).
+author: The npuops.ascend developers
+extends_documentation_fragment: [npuops.ascend.collecting, npuops.ascend.collecting.run]
+"""
+
+EXAMPLES = r"""
+- name: Collect from BMCs and switches
+  npuops.ascend.collect_cli:
+    run: "{{ started.run }}"
+  run_once: true
+  delegate_to: localhost
+"""
+
+RETURN = r"""
+devices:
+  description: How many BMCs and switches the run has.
+  type: int
+  returned: unless in check mode
+problems:
+  description: How many of their visits ended early, or never began.
+  type: int
+  returned: unless in check mode
+"""

@@ -1,0 +1,1 @@
+"""Reads live devices into a bundle. It judges nothing and changes nothing."""

@@ -1,0 +1,139 @@
+"""Reads one NPU host, over a connection that the caller provides."""
+
+from __future__ import annotations
+
+import re
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ..evidence.records import Device, Problem, Visit
+from .failures import VisitEnded, explain
+from .gate import Credential, Turn, login_credentials
+from .logins import Login
+from .payload import READY, TRIAL, build_program, captures_of, read_report
+from .run import Deadline, Run
+from .scrub import scrub_visit
+from .ssh import knock
+from .ssh_command import Target
+
+# The probe stops itself at the time limit. It gets this much longer to connect and to hand in its report.
+GRACE = 20.0
+_BECOME_REFUSED = re.compile(r"(?i)Incorrect \w+ password|incorrect password attempt|Authentication failure")
+
+
+class Reply(NamedTuple):
+    status: int | None
+    """None if the connection itself failed."""
+    stdout: str
+    stderr: str
+
+
+@dataclass(frozen=True)
+class HostAccess:
+    run_python: Callable[[str], Reply]
+    """Runs a program on the host."""
+    abort: Callable[[], None]
+    """Called from another thread, to make `run_python` return from a host that has frozen."""
+    target: Target | None = None
+    """None for a connection other than SSH."""
+    login: Login = field(default_factory=Login)
+    become_password: str | None = field(default=None, repr=False)
+
+
+def visit_host(run: Run, device: Device, access: HostAccess) -> Visit:
+    visit = Visit(device, time.time())
+    try:
+        _read(run, visit, access)
+    except VisitEnded as ended:
+        visit.problem, visit.detail = ended.problem, ended.detail
+    return scrub_visit(visit, [access.login.password, access.become_password])
+
+
+def _read(run: Run, visit: Visit, access: HostAccess) -> None:
+    options, target, user = run.options(visit.device), access.target, access.login.user or ""
+    secret = access.login.password or access.login.key_file or ""
+    login = login_credentials("host", user, secret) if target or secret else []
+    become: list[Credential] = [("become", user, access.become_password)] if access.become_password else []
+
+    def knock_first() -> None:
+        if target:
+            knock(target, run.scratch)
+
+    with closing(run.gate.enter([*login, *become], run.deadline.at, knock_first)) as turn:
+        deadline = run.device_deadline(visit.device)
+        if turn.on_trial:
+            # The other hosts wait for the verdict, so it comes from a program that ends at once.
+            limit = time.monotonic() + (target.connect_timeout if target else 0) + options.command_timeout
+            _try(access, turn, login, become, min(deadline, Deadline(limit, Problem.NO_ANSWER)))
+
+    program = build_program(options, deadline.left())
+    reply = _run_until(access, program, Deadline(deadline.at + GRACE, deadline.problem))
+    report = read_report(reply.stdout)
+    if report is None:
+        raise _failure(reply)
+    visit.captures = captures_of(report, time.time())
+    if report["out_of_time"]:
+        raise VisitEnded(deadline.problem, f"after {len(visit.captures)} commands")
+    if report["errors"]:
+        raise VisitEnded(Problem.FAILED, f"the probe met {report['errors'][0]}")
+
+
+def _try(access: HostAccess, turn: Turn, login: list[Credential], become: list[Credential], limit: Deadline) -> None:
+    reply = _run_until(access, TRIAL, limit)
+    if READY in reply.stdout:
+        turn.worked([*login, *become])
+        return
+    failure = _failure(reply)
+    if failure.problem in (Problem.LOGIN_REFUSED, Problem.PASSWORD_EXPIRED):
+        turn.refused(login)
+    elif failure.problem is Problem.NO_PYTHON:
+        turn.worked([*login, *become])
+    elif _BECOME_REFUSED.search(reply.stdout + reply.stderr):
+        turn.worked(login)
+        turn.refused(become)
+    raise failure
+
+
+def _failure(reply: Reply) -> VisitEnded:
+    said = f"{reply.stdout.replace(READY, '')[-4096:]}\n{reply.stderr}"
+    if READY in reply.stdout:
+        # The login worked, whatever its banner says.
+        return VisitEnded(Problem.FAILED, f"the probe ended with status {reply.status}: {said.strip()}")
+    failure = explain(said, Problem.NO_PYTHON if reply.status in (126, 127) else Problem.FAILED)
+    if reply.status is None and failure.problem is Problem.FAILED and "Data could not be sent" in said:
+        # A shared connection that breaks gives no reason.
+        failure.problem = Problem.DISCONNECTED
+    return failure
+
+
+def _run_until(access: HostAccess, program: str, deadline: Deadline) -> Reply:
+    with _watchdog(deadline.left(), access.abort) as fired:
+        reply = access.run_python(program)
+    if fired.is_set() and read_report(reply.stdout) is None:
+        raise VisitEnded(deadline.problem, "the host did not answer in time")
+    return reply
+
+
+@contextmanager
+def _watchdog(seconds: float, abort: Callable[[], None]) -> Iterator[threading.Event]:
+    fired, over = threading.Event(), threading.Event()
+
+    def watch() -> None:
+        pause = seconds
+        while not over.wait(max(pause, 0)):
+            fired.set()
+            abort()
+            # The connection may go on to another command, to transfer or to clean up.
+            pause = 1
+
+    thread = threading.Thread(target=watch, daemon=True)
+    thread.start()
+    try:
+        yield fired
+    finally:
+        over.set()
+        thread.join()

@@ -1,0 +1,119 @@
+"""The settings of a collection, as variables give them: possibly as text, possibly empty."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from ..durations import parse_duration
+from ..errors import InputError
+from ..evidence.records import Device, DeviceKind
+
+DEFAULTS: dict[str, Any] = {
+    "ascend_command_timeout": "30s",
+    "ascend_device_timeout": "10m",
+    "ascend_run_timeout": "1h",
+    "ascend_counter_interval": "5s",
+    "ascend_sessions": 32,
+    "ascend_tool_path": [],
+    "ascend_legacy_ssh": False,
+    "ascend_share_login": False,
+    "ascend_language": "en",
+}
+# A session holds up to seven file descriptors, and many systems give a process 1024.
+MAX_SESSIONS = 128
+_MAX_SECONDS = 7 * 86400
+
+Lookup = Callable[[str], Any]
+"""Gives a variable's value, or None."""
+
+
+@dataclass(frozen=True)
+class DeviceOptions:
+    """The settings that may differ between devices."""
+
+    command_timeout: float
+    device_timeout: float
+    counter_interval: float
+    tool_path: list[str]
+    legacy_ssh: bool
+    share_login: bool
+
+
+def read_options(variable: Lookup) -> DeviceOptions:
+    options = DeviceOptions(
+        command_timeout=seconds(variable, "ascend_command_timeout"),
+        device_timeout=seconds(variable, "ascend_device_timeout"),
+        counter_interval=seconds(variable, "ascend_counter_interval", may_be_zero=True),
+        tool_path=_folders(variable, "ascend_tool_path"),
+        legacy_ssh=_flag(variable, "ascend_legacy_ssh"),
+        share_login=_flag(variable, "ascend_share_login"),
+    )
+    if options.counter_interval >= options.device_timeout:
+        raise InputError("ascend_counter_interval must be shorter than ascend_device_timeout; lower it, or raise that")
+    return options
+
+
+def read_device(name: str, kind: DeviceKind, variable: Lookup) -> Device:
+    def text(key: str) -> str | None:
+        value = _value(variable, key)
+        return None if value is None else str(value)
+
+    is_host = kind == "host"
+    return Device(
+        name,
+        kind,
+        address=text("ansible_ssh_host") or text("ansible_host") or name,
+        room=text("ascend_room"),
+        rack=text("ascend_rack"),
+        bmc=text("ascend_bmc") if is_host else None,
+        npu_count=count(variable, "ascend_npu_count", 0, 1024) if is_host and text("ascend_npu_count") else None,
+    )
+
+
+def read_language(variable: Lookup) -> str:
+    value = _value(variable, "ascend_language")
+    language = re.split("[-_]", str(value).strip().lower())[0]
+    if language not in ("en", "zh"):
+        raise InputError(f"ascend_language: '{value}' is not available; use en or zh")
+    return language
+
+
+def seconds(variable: Lookup, name: str, may_be_zero: bool = False) -> float:
+    value = _value(variable, name)
+    length = parse_duration(value, name)
+    if length > _MAX_SECONDS or (length == 0 and not may_be_zero):
+        raise InputError(f"{name}: '{value}' is out of range; give a time of up to 7d, such as {DEFAULTS[name]}")
+    return length
+
+
+def count(variable: Lookup, name: str, least: int, most: int) -> int:
+    value = str(_value(variable, name)).strip()
+    if not re.fullmatch(r"[0-9]{1,9}", value) or not least <= int(value) <= most:
+        raise InputError(f"{name}: '{value}' cannot be used; give a whole number from {least} to {most}")
+    return int(value)
+
+
+def _value(variable: Lookup, name: str) -> Any:
+    value = variable(name)
+    return DEFAULTS.get(name) if value is None or value == "" else value
+
+
+def _flag(variable: Lookup, name: str) -> bool:
+    value = _value(variable, name)
+    word = str(value).strip().lower()
+    if word not in ("true", "yes", "on", "1", "false", "no", "off", "0"):
+        raise InputError(f"{name}: '{value}' is neither true nor false; write one of those")
+    return word in ("true", "yes", "on", "1")
+
+
+def _folders(variable: Lookup, name: str) -> list[str]:
+    value = _value(variable, name)
+    entries = value.split(":") if isinstance(value, str) else value if isinstance(value, Iterable) else [value]
+    folders = [str(entry).strip() for entry in entries if entry]
+    for folder in folders:
+        if not folder.startswith(("/", "~")):
+            raise InputError(f"{name}: '{folder}' is not a full path; name a folder on the host, such as /opt/bin")
+    return folders

@@ -1,0 +1,47 @@
+---
+opening:
+  en: "Collecting from hosts: {host}, BMCs: {bmc}, switches: {switch}"
+  zh: 开始采集：主机 {host} 台，BMC {bmc} 台，交换机 {switch} 台
+no_devices:
+  en: Nothing to collect. Give an inventory (-i) with devices in npu_hosts, bmcs or switches.
+  zh: 没有可采集的设备。请用 -i 指定清单，并将设备放入 npu_hosts、bmcs 或 switches 组。
+progress:
+  en: "BMCs and switches: {done} of {total} done, {failed} with a problem"
+  zh: BMC 和交换机：已完成 {done}/{total}，其中 {failed} 台有问题
+closing:
+  en: "Collected in full: hosts {host}, BMCs {bmc}, switches {switch}"
+  zh: 完整采集：主机 {host}，BMC {bmc}，交换机 {switch}
+bundle: {en: "Bundle: {path}", zh: "证据包：{path}"}
+archive: {en: "Archive: {path}", zh: "归档文件：{path}"}
+
+check:
+  en: "Check mode: no device is contacted. A real run sends these commands."
+  zh: 检查模式：不连接任何设备。实际运行时将发送以下命令。
+host: {en: "Hosts ({count}):", zh: "主机（{count} 台）："}
+bmc: {en: "BMCs ({count}):", zh: "BMC（{count} 台）："}
+switch: {en: "Switches ({count}):", zh: "交换机（{count} 台）："}
+twice: {en: twice, zh: 读取两次}
+else: {en: "if refused: {command}", zh: "被拒绝时改用：{command}"}
+
+no_answer: {en: no answer, zh: 无响应}
+connection_refused: {en: connection refused, zh: 连接被拒绝}
+unknown_name: {en: name not found, zh: 无法解析名称}
+host_key: {en: host key unknown or changed, zh: 主机密钥未知或已变更}
+algorithms: {en: no SSH algorithm in common, zh: SSH 算法不匹配}
+jump_host: {en: jump host failed, zh: 跳板机连接失败}
+login_refused: {en: login refused, zh: 登录被拒绝}
+password_expired: {en: password expired, zh: 密码已过期}
+become_failed: {en: become failed, zh: 提权失败}
+no_python: {en: no Python 3.7 or later, zh: 缺少 Python 3.7 及以上版本}
+no_prompt: {en: no prompt after login, zh: 登录后未出现提示符}
+disconnected: {en: connection dropped, zh: 连接中断}
+device_time_limit: {en: time limit for the device reached, zh: 单台设备超时}
+failed: {en: reading failed, zh: 读取失败}
+credential_stopped: {en: "not tried, since its login was refused twice elsewhere", zh: 未尝试，该凭据已在其他设备上被拒绝两次}
+no_credential: {en: "not tried, for want of a login", zh: 未尝试，没有可用的登录凭据}
+run_time_limit: {en: time limit for the run reached, zh: 整体运行超时}
+not_collected: {en: not collected, zh: 未采集}
+command_time_limit: {en: a command timed out, zh: 有命令超时}
+tool_missing: {en: a tool was not found, zh: 有工具未找到}
+too_much_output: {en: an output was cut off, zh: 有输出过长被截断}
+damaged: {en: evidence damaged, zh: 证据已损坏}

@@ -1,0 +1,127 @@
+"""One collection run, as the tasks and forks that take part in it share it."""
+
+from __future__ import annotations
+
+import json
+import os
+import secrets
+import shutil
+import tempfile
+import time
+from collections.abc import Mapping
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ..errors import InputError
+from ..evidence.bundle import create_bundle, pack_bundle, visit_files, write_visit
+from ..evidence.records import Device, DeviceKind, Problem, Visit
+from ..files import make_folder, output_folder, write_text, writing_to
+from .gate import Gate
+from .options import MAX_SESSIONS, DeviceOptions, Lookup, count, read_language, seconds
+from .ssh import install_askpass
+
+_PLAN = "run.json"
+
+
+class Deadline(NamedTuple):
+    at: float
+    """On the monotonic clock."""
+    problem: Problem
+    """What to record when it passes."""
+
+    def left(self) -> float:
+        return self.at - time.monotonic()
+
+
+class RunOptions(NamedTuple):
+    output: Path
+    archive: Path | None
+    language: str
+    timeout: float
+    sessions: int
+
+
+def read_run_options(variable: Lookup) -> RunOptions:
+    archive = variable("ascend_archive")
+    path = Path(os.path.abspath(os.path.expanduser(str(archive)))) if archive else None
+    if path and (path.is_dir() or not path.name.lower().endswith((".tar.gz", ".tgz"))):
+        raise InputError(f"ascend_archive: '{archive}' must name a file that ends in .tar.gz, such as plane-b.tar.gz")
+    return RunOptions(
+        output=output_folder(str(variable("ascend_output") or "")),
+        archive=path,
+        language=read_language(variable),
+        timeout=seconds(variable, "ascend_run_timeout"),
+        sessions=count(variable, "ascend_sessions", 1, MAX_SESSIONS),
+    )
+
+
+class Run:
+    """Its state is in a private scratch folder, outside the bundle, and holds no secret."""
+
+    def __init__(self, scratch: Path) -> None:
+        try:
+            plan = json.loads((scratch / _PLAN).read_bytes())
+        except (OSError, ValueError) as error:
+            raise InputError(f"{scratch} is not a run in progress; pass the `run` that collect_start gave") from error
+        self.scratch = scratch
+        self.bundle = Path(plan["bundle"])
+        self.archive = Path(plan["archive"]) if plan["archive"] else None
+        self.language: str = plan["language"]
+        self.sessions: int = plan["sessions"]
+        self.host_group: str = plan["host_group"]
+        self.gate = Gate(scratch, plan["salt"])
+        self.deadline = Deadline(time.monotonic() + plan["ends"] - time.time(), Problem.RUN_TIME_LIMIT)
+        self._devices: dict[str, Any] = plan["devices"]
+
+    @classmethod
+    def start(cls, parent: Path, options: RunOptions, devices: Mapping[Device, DeviceOptions], host_group: str) -> Run:
+        if options.archive and not os.access(make_folder(options.archive.parent), os.W_OK):
+            raise InputError(f"ascend_archive: cannot write in {options.archive.parent}; choose another folder")
+        with writing_to(parent):
+            scratch = Path(tempfile.mkdtemp(prefix="npuops-", dir=parent))
+        install_askpass(scratch)
+        plan = {
+            "bundle": str(create_bundle(options.output, list(devices))),
+            "archive": options.archive and str(options.archive),
+            "language": options.language,
+            "sessions": options.sessions,
+            "host_group": host_group,
+            "salt": secrets.token_hex(16),
+            "ends": time.time() + options.timeout,
+            "devices": {device.name: [asdict(device), asdict(own)] for device, own in devices.items()},
+        }
+        write_text(scratch / _PLAN, json.dumps(plan))
+        return cls(scratch)
+
+    def devices(self, *kinds: DeviceKind) -> list[Device]:
+        return [Device(**device) for device, _ in self._devices.values() if device["kind"] in kinds]
+
+    def device(self, name: str) -> Device | None:
+        return Device(**self._devices[name][0]) if name in self._devices else None
+
+    def options(self, device: Device) -> DeviceOptions:
+        return DeviceOptions(**self._devices[device.name][1])
+
+    def device_deadline(self, device: Device) -> Deadline:
+        """The limit of a visit that begins now."""
+        own = Deadline(time.monotonic() + self.options(device).device_timeout, Problem.DEVICE_TIME_LIMIT)
+        return min(own, self.deadline, key=lambda deadline: deadline.at)
+
+    def finish(self) -> dict[Device, Problem | None]:
+        """Close the bundle, and return what kept each device from being read in full."""
+        shutil.rmtree(self.scratch, ignore_errors=True)
+        outcomes = {device: self._outcome(device) for device in self.devices("host", "bmc", "switch")}
+        if self.archive:
+            pack_bundle(self.bundle, self.archive)
+        return outcomes
+
+    def _outcome(self, device: Device) -> Problem | None:
+        _, index = visit_files(self.bundle, device.name)
+        if not index.exists():
+            detail = "Ansible could not run the device's task; its output says why"
+            write_visit(self.bundle, Visit(device, time.time(), problem=Problem.FAILED, detail=detail))
+        # The indexes alone are read: the outputs of a large cluster run to gigabytes.
+        record = json.loads(index.read_bytes())
+        problems = [entry["problem"] for entry in [record, *record["captures"]] if entry["problem"]]
+        return Problem(problems[0]) if problems else None

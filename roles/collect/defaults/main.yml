@@ -1,0 +1,14 @@
+---
+ascend_output: ~/.npuops
+ascend_archive: ""
+ascend_language: en
+ascend_run_timeout: 1h
+ascend_sessions: 32
+
+# These may differ between groups and devices.
+ascend_command_timeout: 30s
+ascend_device_timeout: 10m
+ascend_counter_interval: 5s
+ascend_tool_path: []
+ascend_legacy_ssh: false
+ascend_share_login: false

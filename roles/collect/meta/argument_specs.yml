@@ -1,0 +1,53 @@
+---
+argument_specs:
+  main:
+    short_description: Read NPU hosts, BMCs and switches into a bundle of evidence
+    description:
+      - Reads those devices of the play that are in the groups C(npu_hosts), C(bmcs) and C(switches). It changes nothing on them.
+      - A device that cannot be read is recorded with the reason, and does not fail the play.
+      - Lengths of time are seconds, or forms such as C(90s), C(15m) and C(1h30m).
+    options:
+      ascend_output:
+        description: The folder on the controller that holds bundles and reports.
+        type: str
+        default: ~/.npuops
+      ascend_archive:
+        description: Also pack this run's bundle into this C(.tar.gz) file, to carry it to another controller.
+        type: str
+        default: ""
+      ascend_language:
+        description: The language of progress lines, C(en) or C(zh).
+        type: str
+        default: en
+      ascend_run_timeout:
+        description: The time limit for the whole run.
+        type: raw
+        default: 1h
+      ascend_sessions:
+        description: How many BMCs and switches are read at once, up to 128. Hosts follow Ansible's forks.
+        type: raw
+        default: 32
+      ascend_command_timeout:
+        description: The time limit for one command. The long outputs of BMCs and switches get up to four times as much.
+        type: raw
+        default: 30s
+      ascend_device_timeout:
+        description: The time limit for one device. What was read until then is kept.
+        type: raw
+        default: 10m
+      ascend_counter_interval:
+        description: The least time between the two reads of error and PFC counters.
+        type: raw
+        default: 5s
+      ascend_tool_path:
+        description: Folders on the host in which to look for tools first, as a list or separated by colons.
+        type: raw
+        default: []
+      ascend_legacy_ssh:
+        description: Also offer old SSH algorithms (SHA-1, CBC) to BMCs and switches.
+        type: raw
+        default: false
+      ascend_share_login:
+        description: Let BMCs and switches that have no login of their own use that of the hosts.
+        type: raw
+        default: false

@@ -1,0 +1,8 @@
+---
+# A host that cannot be read, even for a mistake in its variables, costs only its own evidence.
+- name: Collect from the host
+  npuops.ascend.collect_host:
+    run: "{{ _ascend_run.run }}"
+  ignore_unreachable: true
+  ignore_errors: true
+  register: _ascend_visit

@@ -1,0 +1,10 @@
+---
+- name: Open the run
+  ansible.builtin.import_tasks: start.yml
+
+- name: Read the hosts
+  ansible.builtin.import_tasks: hosts.yml
+  when: (_ascend_host_group | default('npu_hosts')) in group_names
+
+- name: Read the other devices and close the run
+  ansible.builtin.import_tasks: finish.yml

@@ -1,0 +1,15 @@
+---
+- name: Check the settings and open a bundle
+  npuops.ascend.collect_start:
+    host_group: "{{ _ascend_host_group | default('npu_hosts') }}"
+    bmc_group: "{{ _ascend_bmc_group | default('bmcs') }}"
+    switch_group: "{{ _ascend_switch_group | default('switches') }}"
+  run_once: true
+  delegate_to: localhost
+  register: _ascend_run
+
+- name: Remember the bundle
+  ansible.builtin.set_fact:
+    _ascend_bundle: "{{ _ascend_run.bundle }}"
+  run_once: true
+  delegate_to: localhost

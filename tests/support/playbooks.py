@@ -1,0 +1,82 @@
+"""Runs the real ansible-playbook, cut off from the user's own configuration."""
+
+import os
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import yaml
+
+from ansible_collections.npuops.ascend.plugins.plugin_utils.evidence.bundle import list_bundles, read_bundle
+from support import ROOT
+
+
+@dataclass
+class Played:
+    status: int
+    text: str
+    """Both streams."""
+    output: Path
+    """The folder that ascend_output named."""
+
+    @property
+    def visits(self):
+        """The visits of the newest bundle, by device."""
+        newest = max(list_bundles(self.output), key=lambda bundle: bundle.stat().st_mtime_ns)
+        return {ref.device.name: ref.load() for ref in read_bundle(newest)}
+
+    @property
+    def problems(self):
+        return {name: visit.problem and visit.problem.value for name, visit in self.visits.items()}
+
+
+def start_playbook(folder, playbook, *arguments, inventory=None, variables=None, environment=None):
+    """Start `playbook`, a name in playbooks/ or a path. `inventory` is a mapping, a path or None."""
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "ansible.cfg").touch()
+    (folder / "variables.yml").write_text(
+        yaml.safe_dump({"ascend_output": str(folder / "output"), "ascend_counter_interval": 0, **(variables or {})})
+    )
+    if isinstance(inventory, dict):
+        (folder / "inventory.yml").write_text(yaml.safe_dump(inventory, sort_keys=False))
+        inventory = folder / "inventory.yml"
+    command = [
+        Path(sys.executable).with_name("ansible-playbook"),
+        ROOT / "playbooks" / f"{playbook}.yml" if isinstance(playbook, str) else playbook,
+        *(["-i", inventory] if inventory else []),
+        *["-e", f"@{folder / 'variables.yml'}", *arguments],
+    ]
+    settings = {
+        **{name: value for name, value in os.environ.items() if not name.startswith(("ANSIBLE_", "SSH_"))},
+        "ANSIBLE_CONFIG": str(folder / "ansible.cfg"),
+        "ANSIBLE_HOME": str(folder / "ansible"),
+        "ANSIBLE_COLLECTIONS_PATH": str(ROOT / "playbooks" / "collections"),
+        # No ssh configuration of the user's, and no shared connection that would outlive the test.
+        "ANSIBLE_SSH_ARGS": "-F /dev/null",
+        "ANSIBLE_FORKS": "10",
+        "ANSIBLE_NOCOLOR": "1",
+        "LC_ALL": "C.UTF-8",
+        **(environment or {}),
+    }
+    return subprocess.Popen(
+        command,
+        cwd=folder,
+        env=settings,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        encoding="utf-8",
+        errors="replace",
+        start_new_session=True,
+    )
+
+
+def run_playbook(folder, playbook, *arguments, **settings):
+    """Run a playbook to its end. It takes the arguments of `start_playbook`."""
+    with start_playbook(folder, playbook, *arguments, **settings) as process:
+        try:
+            text, _ = process.communicate(timeout=300)
+        finally:
+            process.kill()
+    return Played(process.returncode, text, folder / "output")
