@@ -32,7 +32,7 @@ class Probe:
         self._threads: list[threading.Thread] = []
         self._errors: list[str] = []
         self._out_of_time = False
-        self._generation: str | None = None
+        self._generation = "unknown"
 
     def collect(self) -> dict[str, Any]:
         self._start(self._read_npus)
@@ -43,7 +43,6 @@ class Probe:
         self.runner.kill_children()
         now = time.monotonic()
         return {
-            "generation": self._generation,
             "out_of_time": self._out_of_time or any(thread.is_alive() for thread in self._threads),
             "errors": self._errors,
             "results": [
@@ -64,7 +63,8 @@ class Probe:
         lane = self._lane()
         pci = self._lane().run(commands["pci"]).output
         chip_map, overview = lane.run(commands["map"]).output, lane.run(commands["overview"]).output
-        self._generation, cards = discover(chip_map, overview, pci, self._plan["generations"])
+        generation, cards = discover(chip_map, overview, pci, self._plan["generations"])
+        self._generation = generation or self._generation
         for chips in cards:
             self._start(self._lane().work, self._steps("cards"), chips)
         self._lane().work(self._steps("nics"), [{}])

@@ -75,7 +75,7 @@ switch:
   views: [system-view, diagnose]
   view_commands:
     - run: display hccs eid ub-instance 0
-      rows: '(?m)^[ |]*\d+[ |]+\d*[A-Za-z]+\d+/\d'
+      rows: '[A-Za-z]\d+/\d+/\d'
       then:
         - {run: display hccs proxy response statistics, twice: true}
         - run: display interface hilink snr

@@ -22,9 +22,9 @@
 - {problem: unknown_name, line: 'Could not resolve hostname'}
 - {problem: connection_refused, line: 'connect to host .*Connection refused'}
 - {problem: no_answer, line: 'ssh: connect to host|timed out during banner exchange|Connection to .* timed out'}
+- {problem: no_python, line: 'npuops needs Python|python[\w.]*.?: (?:command )?(?:not found|No such file)'}
 - problem: become_failed
   line: >-
     (?:Incorrect|Missing) \w+ password|privilege escalation|not in the sudoers|not allowed to (?:execute|run)|^(?:sudo|su|doas):\s|\b(?:sudo|su): (?:command )?not found
-- {problem: no_python, line: 'npuops needs Python|python[\w.]*.?: (?:command )?(?:not found|No such file)'}
 - problem: disconnected
   line: 'Connection (?:closed|reset)|closed by remote host|Broken pipe|Received disconnect|Timeout, server .* not responding'

@@ -9,6 +9,7 @@ from __future__ import annotations
 import fcntl
 import hmac
 import json
+import threading
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -18,6 +19,8 @@ from ..evidence.records import DeviceKind, Problem
 from .failures import VisitEnded
 
 MAX_REFUSALS = 2
+PATIENCE = 3.0
+"""Seconds after which a silent device gives up its turn, provided that no password is at stake yet."""
 _POLL = 0.05
 
 Credential = tuple[str, ...]
@@ -34,6 +37,7 @@ class Turn:
     def __init__(self, gate: Gate, locks: dict[Credential, IO[bytes]]) -> None:
         self._gate = gate
         self._locks = locks
+        self._guard = threading.Lock()
 
     @property
     def on_trial(self) -> bool:
@@ -46,13 +50,16 @@ class Turn:
         self._settle(credentials, "refused")
 
     def close(self) -> None:
+        """Let another device have a turn. A verdict that comes later still counts."""
         self._settle(list(self._locks), "undecided")
 
     def _settle(self, credentials: Sequence[Credential], verdict: str) -> None:
-        for credential in credentials:
-            if credential in self._locks:
-                with self._locks.pop(credential), self._gate.file(credential, verdict).open("ab") as tally:
+        with self._guard:
+            for credential in credentials:
+                with self._gate.file(credential, verdict).open("ab") as tally:
                     tally.write(b".")
+                if credential in self._locks:
+                    self._locks.pop(credential).close()
 
 
 class Gate:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from ..evidence.records import Device, Problem, Visit
 from .failures import VisitEnded, explain
-from .gate import Credential, Turn, login_credentials
+from .gate import PATIENCE, Credential, Turn, login_credentials
 from .logins import Login
 from .payload import READY, TRIAL, build_program, captures_of, read_report
 from .run import Deadline, Run
@@ -83,7 +83,14 @@ def _read(run: Run, visit: Visit, access: HostAccess) -> None:
 
 
 def _try(access: HostAccess, turn: Turn, login: list[Credential], become: list[Credential], limit: Deadline) -> None:
-    reply = _run_until(access, TRIAL, limit)
+    # Ansible does not tell when it has sent a password, so only a key's trial can be left to run on.
+    step_aside = threading.Timer(PATIENCE, turn.close)
+    if not access.login.password and not access.become_password:
+        step_aside.start()
+    try:
+        reply = _run_until(access, TRIAL, limit)
+    finally:
+        step_aside.cancel()
     if READY in reply.stdout:
         turn.worked([*login, *become])
         return

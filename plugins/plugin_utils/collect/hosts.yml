@@ -20,7 +20,7 @@ busy:
   pauses: [0.3, 1, 2]
 
 # Chip names are matched in lower case, without "Ascend" and spaces. Where a name is shared between
-# generations, the PCI id decides, or else whether npu-smi prints a Phy-ID column.
+# generations, the PCI id decides, or else whether npu-smi prints a Phy-ID column. What fits none is `unknown`.
 generations:
   "950": {name: "950"}
   "310": {name: "310|minid", pci_id: d500}
@@ -44,7 +44,7 @@ host:
 # The most valuable evidence comes first, so that a time limit costs least.
 cards:
   - run: npu-smi info -t health -i {npu} -c {chip}
-  - {run: "hccn_tool -i {phy} -link -g", only: &roce [A2, A3, "910"]}
+  - {run: "hccn_tool -i {phy} -link -g", only: &roce [A2, A3, "910", unknown]}
   - {run: "hccn_tool -i {phy} -stat -g", only: *roce, twice: true}
   - {run: "hccn_tool -i {phy} -optical -g", only: *roce}
   - {run: "hccn_tool -i {phy} -lldp -g", only: *roce}

@@ -44,4 +44,3 @@ not_collected: {en: not collected, zh: 未采集}
 command_time_limit: {en: a command timed out, zh: 有命令超时}
 tool_missing: {en: a tool was not found, zh: 有工具未找到}
 too_much_output: {en: an output was cut off, zh: 有输出过长被截断}
-damaged: {en: evidence damaged, zh: 证据已损坏}

@@ -46,7 +46,7 @@ def read_run_options(variable: Lookup) -> RunOptions:
     archive = variable("ascend_archive")
     path = Path(os.path.abspath(os.path.expanduser(str(archive)))) if archive else None
     if path and (path.is_dir() or not path.name.lower().endswith((".tar.gz", ".tgz"))):
-        raise InputError(f"ascend_archive: '{archive}' must name a file that ends in .tar.gz, such as plane-b.tar.gz")
+        raise InputError(f"ascend_archive: '{archive}' is not a .tar.gz file; give a name such as plane-b.tar.gz")
     return RunOptions(
         output=output_folder(str(variable("ascend_output") or "")),
         archive=path,

@@ -16,19 +16,18 @@ from ..evidence.bundle import write_visit
 from ..evidence.records import Device, Problem, Visit
 from .dialects import dialect_of
 from .failures import VisitEnded
-from .gate import login_credentials
+from .gate import PATIENCE, login_credentials
 from .logins import Login
 from .progress import progress_line
 from .run import Deadline, Run
 from .script import Script
 from .scrub import scrub_visit
 from .shell import Shell
-from .ssh import SshProcess, knock
+from .ssh import CROWDED_OUT, SshProcess, knock
 from .ssh_command import Target, login_command
 
 _PROGRESS_INTERVAL = 5.0
 # A jump host drops some of the connections that arrive together (MaxStartups), before any login.
-_CROWDED = re.compile(rb"Connection (?:closed|reset) by (?!UNKNOWN|remote host|peer).*by UNKNOWN", re.DOTALL)
 _CROWDED_PAUSES = (0.5, 1, 2, 4)
 
 
@@ -88,33 +87,42 @@ def _read(run: Run, visit: Visit, access: Access) -> None:
 
 
 def _log_in(run: Run, device: Device, access: Access, cleanup: ExitStack) -> tuple[SshProcess, Deadline]:
-    target, login = access
-    options = run.options(device)
-    if login.password and re.search(r"[\r\n\0]", login.password):
+    if re.search(r"[\r\n\0]", access.login.password or ""):
         raise VisitEnded(Problem.NO_CREDENTIAL, "the password holds a line end; store it without one")
-    credentials = login_credentials(device.kind, login.user or "", login.password or login.key_file or "")
-    command = login_command(target, login, options.legacy_ssh)
-    with closing(run.gate.enter(credentials, run.deadline.at, partial(knock, target, run.scratch))) as turn:
-        deadline = run.device_deadline(device)
-        pauses = list(_CROWDED_PAUSES)
-        while True:
-            ssh = cleanup.enter_context(SshProcess(command, run.scratch, login.password))
-            try:
-                ssh.log_in(min(target.connect_timeout + options.command_timeout, deadline.left()))
-            except VisitEnded as ended:
-                if pauses and not ssh.password_sent and _was_crowded_out(ssh, ended):
-                    cleanup.close()
-                    time.sleep(pauses.pop(0) * random.uniform(0.5, 1.5))
-                    continue
-                # Some devices refuse a password by hanging up.
-                if ssh.password_sent and ended.problem is Problem.DISCONNECTED:
-                    ended.problem = Problem.LOGIN_REFUSED
-                if ended.problem in (Problem.LOGIN_REFUSED, Problem.PASSWORD_EXPIRED):
-                    turn.refused(credentials)
+    command = login_command(access.target, access.login, run.options(device).legacy_ssh)
+    for pause in _CROWDED_PAUSES:
+        try:
+            return _attempt(run, device, access, command, cleanup)
+        except VisitEnded as ended:
+            if ended.problem is not Problem.JUMP_HOST or ended.detail != CROWDED_OUT:
                 raise
-            turn.worked(credentials)
-            return ssh, deadline
+        cleanup.close()
+        time.sleep(pause * random.uniform(0.5, 1.5))
+    return _attempt(run, device, access, command, cleanup)
 
 
-def _was_crowded_out(ssh: SshProcess, ended: VisitEnded) -> bool:
-    return ended.problem is Problem.DISCONNECTED and _CROWDED.search(ssh.stderr) is not None
+def _attempt(
+    run: Run, device: Device, access: Access, command: list[str], cleanup: ExitStack
+) -> tuple[SshProcess, Deadline]:
+    target, login = access
+    credentials = login_credentials(device.kind, login.user or "", login.password or login.key_file or "")
+    turn = run.gate.enter(credentials, run.deadline.at, partial(knock, target, run.scratch))
+    try:
+        deadline = run.device_deadline(device)
+        timeout = min(target.connect_timeout + run.options(device).command_timeout, deadline.left())
+        ssh = cleanup.enter_context(SshProcess(command, run.scratch, login.password))
+        if turn.on_trial and timeout > PATIENCE and not ssh.connect(PATIENCE):
+            turn.close()
+            if not ssh.connect(timeout - PATIENCE):
+                raise VisitEnded(Problem.NO_ANSWER, "the login did not finish in time")
+            if not ssh.logged_in:
+                turn = run.gate.enter(credentials, run.deadline.at, knock=lambda: None)
+        ssh.log_in(timeout)
+        turn.worked(credentials)
+    except VisitEnded as ended:
+        if ended.problem in (Problem.LOGIN_REFUSED, Problem.PASSWORD_EXPIRED):
+            turn.refused(credentials)
+        raise
+    finally:
+        turn.close()
+    return ssh, deadline

@@ -79,7 +79,7 @@ class Shell:
             self.ended, problem = ended, ended.problem
         output = self._output(line, complete=problem is None)
         if problem and not self.ended:
-            self._recover(command, problem, min(timeout, self.RECOVERY))
+            self._recover(command, problem, self.RECOVERY)
         return Capture(command, output if is_log else self._without_log_lines(output), started, problem=problem)
 
     def close(self) -> None:
@@ -94,23 +94,19 @@ class Shell:
 
     def _learn_prompt(self, until: float) -> None:
         candidate, looked = b"", time.monotonic()
-        while time.monotonic() < until:
+        while time.monotonic() < until and len(self._buffer) <= MAX_OUTPUT:
             talking = self._receive(min(self.BANNER_PAUSE, until - time.monotonic()))
-            if len(self._buffer) > MAX_OUTPUT:
-                break
-            # A device that logs to the terminal may never fall silent.
-            if talking and not candidate and time.monotonic() < looked + self.LONG_PAUSE:
+            found = self._prompt_at_end(self._dialect.prompt.encode())
+            if found == candidate:
+                self._prompt = candidate
+                return
+            # Wait for silence, though not for ever: a device that logs to the terminal may never fall silent.
+            if talking and time.monotonic() < looked + self.LONG_PAUSE:
                 continue
             looked = time.monotonic()
             if self._ends_with(self._dialect.password_change):
                 raise VisitEnded(Problem.PASSWORD_EXPIRED, last_words(decode(self._tail())))
-            if self._reply():
-                continue
-            found = self._prompt_at_end(self._dialect.prompt.encode())
-            if found and found == candidate:
-                self._prompt = found
-                return
-            if found and not (talking and candidate):
+            if not self._reply() and found:
                 # A banner can look like a prompt, but only a prompt comes back after Enter.
                 candidate = found
                 self._answer("\n")
@@ -142,13 +138,16 @@ class Shell:
 
     def _recover(self, command: str, problem: Problem, timeout: float) -> None:
         """Stop the command and wait for the prompt. If that does not come, the session is over."""
-        self._answer(self._dialect.leave_pager if self._ends_with(self._dialect.pager) else _INTERRUPT)
         until = time.monotonic() + timeout
         try:
+            # A page that is on its way decides which key stops the command.
+            self._receive(self.BANNER_PAUSE)
+            self._answer(self._dialect.leave_pager if self._ends_with(self._dialect.pager) else _INTERRUPT)
             while time.monotonic() < until:
                 self._buffer, self._answered = self._buffer[self._answered :][-_TAIL:], 0
-                arrived = self._receive(self.BANNER_PAUSE)
-                if not arrived and self._prompt_at_end(re.escape(self._prompt)):
+                if self._receive(self.BANNER_PAUSE):
+                    continue
+                if self._prompt_at_end(re.escape(self._prompt)):
                     return
                 if self._ends_with(self._dialect.pager):
                     self._answer(self._dialect.leave_pager)
@@ -201,11 +200,16 @@ class Shell:
     def _without_log_lines(self, text: str) -> str:
         if not self._dialect.log_line or not re.search(f"(?m)^{self._dialect.log_line}", text):
             return text
-        kept, wrapped = [], False
+        kept: list[str] = []
+        wrapped = False
         for line in text.split("\n"):
             is_log = wrapped or re.match(self._dialect.log_line, line) is not None
             wrapped = is_log and len(line) == _WRAP_WIDTH and not line.endswith(")")
-            kept += [] if is_log else [line]
+            if not is_log:
+                kept.append(line)
+            elif kept and not kept[-1]:
+                # The device sets a log line off with a line end of its own.
+                kept.pop()
         return "\n".join(kept)
 
     def _receive(self, timeout: float) -> bool:

@@ -18,7 +18,7 @@ import subprocess
 import tempfile
 import termios
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from types import FrameType
@@ -39,6 +39,8 @@ printf '%s\\n' "$answer"
 _ROWS, _COLUMNS = 200, 400
 _MAX_STDERR = 65536
 _DEAD = (Problem.NO_ANSWER, Problem.CONNECTION_REFUSED, Problem.UNKNOWN_NAME)
+_JUMP_HOST_HUNG_UP = re.compile(r"(?s)Connection (?:closed|reset) by (?!UNKNOWN|remote host|peer).*by UNKNOWN")
+CROWDED_OUT = "the jump host hung up before the login; lower ascend_sessions, or raise its MaxStartups"
 
 _running: set[SshProcess] = set()
 
@@ -57,6 +59,7 @@ class SshProcess:
         self.logged_in = False
         self.stderr = b""
         self._password = password
+        self._password_wanted = False
         self._question = b""
         self._output = b""
         self._ended = False
@@ -119,24 +122,21 @@ class SshProcess:
             with suppress(OSError):
                 os.killpg(self._process.pid, signal.SIGKILL)
 
+    def connect(self, timeout: float) -> bool:
+        """Whether, within `timeout`, the device has asked for the password or has let us in without."""
+        return self._wait_for(lambda: self._password_wanted or self.logged_in, timeout)
+
     def log_in(self, timeout: float) -> None:
         until = time.monotonic() + timeout
-        while not self.logged_in:
-            if self._ended:
-                raise self._why_ended()
-            if time.monotonic() >= until:
-                raise VisitEnded(Problem.NO_ANSWER, f"the login did not finish in {timeout:.0f} s")
-            self._wait(until - time.monotonic())
+        if self.connect(timeout) and self._password_wanted:
+            self.password_sent = True
+            os.write(self._answers, f"{self._password}\n".encode("utf-8", "surrogateescape"))
+        if not self._wait_for(lambda: self.logged_in, until - time.monotonic()):
+            raise VisitEnded(Problem.NO_ANSWER, "the login did not finish in time")
 
     def read(self, timeout: float) -> bytes:
         """What the device says next, or nothing after `timeout`. Raises VisitEnded when it has hung up."""
-        until = time.monotonic() + timeout
-        while not self._output:
-            if self._ended:
-                raise self._why_ended()
-            self._wait(until - time.monotonic())
-            if time.monotonic() >= until:
-                break
+        self._wait_for(lambda: bool(self._output), timeout)
         output, self._output = self._output, b""
         return output
 
@@ -153,7 +153,23 @@ class SshProcess:
         # A banner comes on the same stream, and says nothing about what happened after the login.
         said = decode(self.stderr).rpartition("Authenticated to ")[2]
         said = re.sub(r"(?m)^(?:Transferred|Bytes per second): .*\n?", "", said)
-        return explain(said, Problem.DISCONNECTED if self.logged_in else Problem.FAILED)
+        ended = explain(said, Problem.DISCONNECTED if self.logged_in else Problem.FAILED)
+        if ended.problem is not Problem.DISCONNECTED or self.logged_in:
+            return ended
+        if self.password_sent:
+            # Some devices refuse a password by hanging up.
+            return VisitEnded(Problem.LOGIN_REFUSED, ended.detail)
+        return VisitEnded(Problem.JUMP_HOST, CROWDED_OUT) if _JUMP_HOST_HUNG_UP.search(said) else ended
+
+    def _wait_for(self, condition: Callable[[], bool], timeout: float) -> bool:
+        until = time.monotonic() + timeout
+        while not condition():
+            if self._ended:
+                raise self._why_ended()
+            self._wait(until - time.monotonic())
+            if time.monotonic() >= until:
+                break
+        return condition()
 
     def _wait(self, timeout: float) -> None:
         for key, _ in self._selector.select(max(timeout, 0)):
@@ -182,8 +198,7 @@ class SshProcess:
         if objection:
             self.kill()
             raise objection
-        self.password_sent = True
-        os.write(self._answers, f"{self._password}\n".encode("utf-8", "surrogateescape"))
+        self._password_wanted = True
 
     def _objection(self, asker: str, question: str) -> VisitEnded | None:
         if not self._is_own(asker):

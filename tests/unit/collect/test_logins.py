@@ -1,0 +1,64 @@
+import pytest
+
+from ansible_collections.npuops.ascend.plugins.plugin_utils.collect.failures import VisitEnded, explain
+from ansible_collections.npuops.ascend.plugins.plugin_utils.collect.logins import Login, choose_login
+from ansible_collections.npuops.ascend.plugins.plugin_utils.collect.scrub import scrub_visit
+from ansible_collections.npuops.ascend.plugins.plugin_utils.evidence.records import Capture, Device, Problem, Visit
+
+NONE, HOSTS = Login(), Login("root", "of-hosts", "~/hosts.key")
+
+
+@pytest.mark.parametrize(
+    ("own", "inherited", "general", "share", "chosen"),
+    [
+        (Login("admin", "own"), HOSTS, HOSTS, True, Login("admin", "own")),
+        (Login(key_file="own.key"), HOSTS, NONE, False, Login("root", key_file="own.key")),
+        (NONE, Login("admin", "unused-by-hosts"), HOSTS, False, Login("admin", "unused-by-hosts")),
+        (Login("admin"), HOSTS, NONE, True, Login("admin", "of-hosts")),
+        (NONE, NONE, Login("ops", key_file="k"), True, Login("ops", key_file="k")),
+        (Login("admin"), HOSTS, NONE, False, None),
+        (Login("admin"), NONE, HOSTS, False, None),
+        (Login(password="own"), NONE, HOSTS, False, None),
+        (Login("admin"), NONE, NONE, False, None),
+    ],
+)
+def test_choice_of_login(own, inherited, general, share, chosen):
+    try:
+        assert choose_login(own, inherited, general, share, {HOSTS.password, HOSTS.key_file}.__contains__) == chosen
+    except VisitEnded as ended:
+        assert (ended.problem, chosen) == (Problem.NO_CREDENTIAL, None)
+
+
+@pytest.mark.parametrize(
+    ("said", "problem"),
+    [
+        ("ssh: Could not resolve hostname x: Name or service not known", "unknown_name"),
+        ("ssh: connect to host x port 22: No route to host", "no_answer"),
+        ("debug1: Permission denied (x)\nConnection timed out during banner exchange", "no_answer"),
+        ("ops@jump: Permission denied (publickey).\nConnection closed by UNKNOWN port 65535", "jump_host"),
+        ("Received disconnect from x port 22:2: Too many authentication failures", "login_refused"),
+        (
+            "Password authentication is disabled to avoid man-in-the-middle attacks.\nPermission denied (password).",
+            "host_key",
+        ),
+        ("WARNING: Your password has expired.\nPassword change required but no TTY available.", "password_expired"),
+        ("ops is not in the sudoers file.", "become_failed"),
+        ("sudo: unable to resolve host x\n/bin/sh: 1: python3: not found", "no_python"),
+        ("npuops needs Python 3.7 or later, not 2.7.5", "no_python"),
+        ("something new", "failed"),
+    ],
+)
+def test_failures_are_told_apart(said, problem):
+    ended = explain(said, Problem.FAILED)
+    assert ended.problem.value == problem
+    assert ended.detail in said
+
+
+@pytest.mark.parametrize(
+    ("secret", "output"),
+    [("Long$ecret", "x******y admin administratively up"), ("admin", "xLong$ecrety ****** administratively up")],
+)
+def test_a_repeated_secret_is_masked_and_honest_words_stay(secret, output):
+    captures = [Capture("c", "xLong$ecrety admin administratively up")]
+    visit = scrub_visit(Visit(Device("d", "bmc"), 0, captures, detail=f"said {secret}"), [None, secret, "up"])
+    assert (visit.captures[0].output, visit.detail) == (output, "said ******")
