@@ -1,0 +1,61 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from ansible_collections.npuops.ascend.plugins.plugin_utils import diagnosis
+from ansible_collections.npuops.ascend.plugins.plugin_utils.cli.main import main
+from support import ROOT
+from support.outputs import PORT, brief
+
+# Importing any of these fails, as it does on Windows.
+WITHOUT_POSIX = """
+import sys
+import pathlib, shutil, subprocess, tarfile, tempfile
+sys.modules.update(dict.fromkeys(["ansible", "asyncssh", "fcntl", "grp", "pty", "pwd", "resource", "termios"]))
+from ansible_collections.npuops.ascend.plugins.plugin_utils.cli.main import main
+sys.exit(main())
+"""
+
+
+def test_parse_prints_json(tmp_path, capsys):
+    (tmp_path / "x").write_bytes(brief({PORT: "up"}).replace("\n", "\r\n").encode("utf-8-sig"))
+    assert main(["parse", "dis int b", str(tmp_path / "x")]) == 0
+    (row,) = json.loads(capsys.readouterr().out)["interfaces"]
+    assert (row["port"], row["line"]) == (PORT, 2)
+
+
+@pytest.mark.parametrize(
+    ("command", "text"), [("display interface brief", "Hello.\n"), ("reboot", ""), ("npu-smi info", "")]
+)
+def test_parse_never_succeeds_on_what_it_does_not_understand(tmp_path, capsys, command, text):
+    (tmp_path / "x.txt").write_text(text)
+    assert main(["parse", command, str(tmp_path / "x.txt")]) == 2
+    printed = capsys.readouterr()
+    assert printed.out == "" and "x.txt" in printed.err
+
+
+@pytest.mark.parametrize("arguments", [["--max-age", "soon"], ["--language", "fr"], ["--profile", "absent.yml"]])
+def test_a_wrong_setting_is_named(diagnose, arguments):
+    outcome = diagnose(*arguments)
+    assert outcome.status == 2 and arguments[1] in outcome.err
+
+
+def test_a_defect_does_not_exit_as_faulty(monkeypatch, capsys):
+    monkeypatch.setattr(diagnosis, "diagnose", lambda _: 1 / 0)
+    assert main(["diagnose"]) == 4
+    assert "defect in npuops" in capsys.readouterr().err
+
+
+def test_the_offline_subcommands_need_no_ansible_no_posix_and_no_unicode_console(tmp_path):
+    (tmp_path / "n1.txt").write_text("link status: DOWN\n")
+    environment = {"PYTHONPATH": str(ROOT / "playbooks/collections"), "PYTHONIOENCODING": "cp1252"}
+    for arguments, status in (
+        (["parse", "hccn_tool -link -g", "n1.txt"], 0),
+        (["diagnose", "--language", "zh", "--output", "out", "n1.txt"], 1),
+        (["clean", "--output", "out"], 0),
+    ):
+        command = [sys.executable, "-c", WITHOUT_POSIX, *arguments]
+        result = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
+        assert (result.returncode, result.stderr) == (status, "")

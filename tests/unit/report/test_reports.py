@@ -1,0 +1,101 @@
+import csv
+import os
+import string
+import subprocess
+import sys
+
+import pytest
+
+from ansible_collections.npuops.ascend.plugins.plugin_utils.errors import InputError
+from ansible_collections.npuops.ascend.plugins.plugin_utils.evidence.records import Problem
+from ansible_collections.npuops.ascend.plugins.plugin_utils.parsers import ErrorKind
+from ansible_collections.npuops.ascend.plugins.plugin_utils.report.store import save_report
+from ansible_collections.npuops.ascend.plugins.plugin_utils.report.summary import render_summary
+from ansible_collections.npuops.ascend.plugins.plugin_utils.report.wording import PHRASES
+from ansible_collections.npuops.ascend.plugins.plugin_utils.rules.findings import ADVICE, RULES
+from ansible_collections.npuops.ascend.plugins.plugin_utils.rules.limits import UNITS
+from support import ROOT
+from support.command import latest_report
+from support.evidence import report_on, visit
+from support.outputs import bmc, host, npu_optic
+
+
+def placeholders(text):
+    return {name for _, name, _, _ in string.Formatter().parse(text) if name}
+
+
+def test_every_message_has_both_languages_with_the_same_values():
+    for phrase in (*RULES.values(), *ADVICE.values(), *(one for group in PHRASES.values() for one in group.values())):
+        assert placeholders(phrase["en"]) == placeholders(phrase["zh"]), phrase
+
+
+def test_every_rule_names_known_advice_and_limits():
+    assert {rule["advice"] for rule in RULES.values()} <= set(ADVICE)
+    assert {rule["limit"] for rule in RULES.values() if "limit" in rule} <= set(UNITS)
+
+
+def test_every_problem_has_a_reason_and_a_fix():
+    problems = {problem.value for problem in (*Problem, *ErrorKind)} - {"unknown_command"}
+    assert problems <= set(PHRASES["reasons"]) == set(PHRASES["fixes"])
+
+
+def test_the_table_of_rules_in_the_manual_is_current():
+    subprocess.run([sys.executable, ROOT / "tools/rule_table.py", "--check"], check=True)
+
+
+def read_csv(folder):
+    (path,) = folder.glob("diag_report_????????_??????.csv")
+    assert path.read_bytes().startswith(b"\xef\xbb\xbf")
+    with path.open(encoding="utf-8-sig", newline="") as stream:
+        return list(csv.DictReader(stream))
+
+
+def test_the_csv_has_one_flat_row_per_finding_in_the_reader_s_language(tmp_path):
+    report = report_on(host(npu_optic(tx=-40), up=False, room="机房甲"), language="zh-CN")
+    rows = read_csv(save_report(report, tmp_path))
+    assert [(row["设备"], row["机房"], row["是否根因"]) for row in rows] == [
+        ("node", "机房甲", "是"),
+        ("node", "机房甲", "否"),
+    ]
+    assert "发送光功率" in rows[0]["故障现象"]
+
+
+def test_device_text_stays_text(tmp_path):
+    optic = npu_optic(tx=-40, vendor_serial_number="0123E5")
+    events = bmc(("Major", "0x1", '{here} {{ 7*7 }} "a", b'))
+    report = report_on(host(optic, name="=1+1\x1b[2J", rack="3-12"), events)
+    row, alarm = read_csv(save_report(report, tmp_path))
+    assert (row["Device"][:5], row["Serial"], row["Rack"]) == ("'=1+1", "'0123E5", "'3-12")
+    assert alarm["Finding"].endswith('{here} {{ 7*7 }} "a", b')
+    assert "\x1b" not in render_summary(report, "out")
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_the_summary_fits_one_screen_however_much_is_wrong(language):
+    faulty = [host(npu_optic(tx=-40), name=f"node-{number}") for number in range(60)]
+    dead = [visit(f"sw-{problem.value}-{n}", "switch", {}, problem=problem) for problem in Problem for n in range(3)]
+    summary = render_summary(report_on(*faulty, *dead, language=language), "out").splitlines()
+    assert len(summary) <= 48
+    assert max(len(line.encode("gbk")) for line in summary) <= 120
+
+
+@pytest.mark.parametrize("links", [True, False])
+def test_latest_is_the_newest_report_and_each_keeps_its_folder(tmp_path, monkeypatch, links):
+    if not links:
+        monkeypatch.setattr("pathlib.Path.symlink_to", lambda *_, **__: os.close(-1))
+    first = save_report({**report_on(host()), "playbook": "triage"}, tmp_path)
+    folders = {first, *(save_report(report_on(), tmp_path) for _ in range(2))}
+    assert len(folders) == 3 and (tmp_path / "latest").is_symlink() == links
+    assert [latest_report(tmp_path, name)["verdict"] for name in ("latest", "latest-triage")] == [
+        "incomplete",
+        "healthy",
+    ]
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["latest", "latest-diagnose", "latest-triage", "reports"]
+
+
+def test_a_user_s_own_folder_named_latest_is_not_replaced(tmp_path):
+    (tmp_path / "latest").mkdir()
+    (tmp_path / "latest" / "mine").touch()
+    with pytest.raises(InputError, match="is in the way"):
+        save_report(report_on(), tmp_path)
+    assert (tmp_path / "latest" / "mine").exists()
