@@ -2,8 +2,169 @@
 
 from __future__ import annotations
 
+import re
+
+from ..text import clean_terminal
 from .command import Command
+from .failures import ErrorKind, ParseError
+from .formats.npu_logs import LINK_WORDS
+from .parsing import parse
+from .source import LONGEST_LINE, is_rule, starts_log_message
+
+# A mark must be among a text's first lines, and the text must then parse. The first kind that fits wins.
+_MARKS = [
+    (kind, re.compile(pattern, re.I))
+    for kind, pattern in (
+        (
+            "npu_smi.info",
+            r"\| *npu-smi \S+ +version|\| *npu(?: id)?[ |]+name *\| *health|dcmi module initialize failed",
+        ),
+        ("npu_smi.map", r"npu id +(?:slot|chip) id .*chip name"),
+        ("npu_smi.topo", r"(?:npu|phy-id)\d+ +(?:npu|phy-id)\d+\b"),
+        ("npu_smi.list", r"(?:total|card) count *: *\d+$"),
+        ("npu_smi.board", r"(?:software version|chip type|pcie bus info) +:"),
+        ("npu_smi.health", r"health(?: status)? +: *(?:ok|warning|alarm|critical|unknown)$"),
+        ("npu_smi.ecc", r"(?:hbm |ddr )?single[ -]bit error count *:"),
+        ("npu_smi.hccs", r"hccs (?:health status|lane mode) *:"),
+        ("npu_smi.spod_info", r"super pod size *:"),
+        ("npu_smi.common", r"aicore freq\(mhz\) *:"),
+        ("npu_smi.usages", r"(?:ddr|hbm|memory) capacity\(mb\) *:"),
+        ("npu_smi.temp", r"npu temperature ?\(c\) *:"),
+        ("npu_smi.power", r"npu real-time power\(w\) *:"),
+        ("npu_smi.proc_mem", r"process id: ?\d+ +process name"),
+        ("hccn.optical_dfx", r"optical dfx info"),
+        (
+            "hccn.optical",
+            r"optical info:|present +: *(?:not )?present$|\| *npu *\| *optical|control link unreachable\.?$",
+        ),
+        ("hccn.cdr_snr", r"cdr host snr lane\d"),
+        ("hccn.link", r"link status: *(?:up|down)$"),
+        ("hccn.link_stat", r"(?:\[dev\w+ \d+\] *)?link up count *:"),
+        ("hccn.net_health", r"net health status:"),
+        ("hccn.stat", r"packet statistics:$"),
+        ("hccn.stat_history", r"timestamp,npu_index,.*_pkt_num"),
+        ("hccn.lldp", r"chassis id tlv$"),
+        ("hccn.speed", r"speed: (?:\d+ mb/s|unknown!)$|\| *npu *\| *udie *\| *port *\| *speed"),
+        ("hccn.dev_info", r"\| *udie ?id *\| *port ?id"),
+        ("hccn.ping", r"device \d+ ping |recv (?:time out )?seq=\d"),
+        ("hccn.ip", r"ipaddr:\d|get ipconf failed, because"),
+        ("hccn.gateway", r"default gateway:\S+ iface:|get gateway failed, because"),
+        ("hccn.netdetect", r"netdetect addr(?:ess)?:"),
+        ("hccn.route", r"routing table:$"),
+        ("hccn.tls", r"dev_id: ?\d+, tls switch\["),
+        ("hccn.fec", r"fec mode: \S+ fec mode$"),
+        ("hccn.conf", r"address_\d+=\d"),
+        ("hinic.cards", r"\|----hinic\d"),
+        ("hinic.sfp", r"internally measured [tr]x\d"),
+        ("host.pci", r"(?:\w{4}:)?\w\w:\w\w\.\d (?:processing accelerators.{0,8}: huawei|\w{4}: 19e5:)"),
+        ("host.driver_version", r"ascendhal_version="),
+        ("host.firmware_version", r"compatible_version_drv="),
+        ("host.cann_version", r"package_name=ascend-"),
+        ("ibmc.health_events", r"event num *\| *event time"),
+        ("ibmc.sel", r"id *\| *generation time"),
+        ("ibmc.health", r"system in health state\.?$"),
+        ("ibmc.sel_info", r"current event number *:"),
+        ("ibmc.sensors", r"sensor id *\| *sensor name"),
+        ("ibmc.serial", r"system sn is:"),
+        ("ibmc.version", r"-+ ibmc info -+$"),
+        ("vrp.version", r"huawei (?:versatile routing platform software|yunshan os)$"),
+        ("vrp.clock", r"time zone ?\(.*\) *: *utc"),
+        ("vrp.elabel", r"equipment sn\(esn\)|/\$\[archivesinfo version\]"),
+        ("vrp.esn", r"esn of [\w ]+:"),
+        ("vrp.license_esn", r"mainboard:$"),
+        ("vrp.device", r"slot +(?:card|sub) +type +online"),
+        ("vrp.power", r"slot +powerno +present"),
+        ("vrp.interface_brief", r"interface +phy +protocol|phy: physical$"),
+        ("vrp.interface", r"\S+ current state ?: *(?:up|down|administratively|error)"),
+        ("vrp.error_counters", r"interface \S+ errors:$"),
+        ("vrp.troubleshooting", r"note: speed:value"),
+        ("vrp.pfc", r"interface +queue +received\(frames\)"),
+        ("vrp.port_split", r"port +status +split-port"),
+        ("vrp.optical_module", r"\S+/\d\S* .{0,40}optical-module.{0,40}information"),
+        (
+            "vrp.transceiver",
+            r"(?:port )?\S+ transceiver (?:diagnostic )?information:|info: port \S+ transceiver is absent",
+        ),
+        ("vrp.lldp_brief", r"local int(?:erface|f) .*neighbor"),
+        ("vrp.lldp", r"\S+ has \d+ neighbor\(?s?\)?:?$"),
+        ("vrp.alarm_hardware", r"index +level +date +time +info"),
+        ("vrp.alarm_active", r"sequence +alarmid +(?:severity|level)|alarmid *: *0x\w+ +alarmname"),
+        ("vrp.trapbuffer", r"trapping buffer configuration"),
+        ("vrp.logbuffer", r"logging buffer configuration|channel number *: *\d+ *, *channel name *: *logbuffer"),
+        ("vrp.terminal_monitor", r"#\d+/(?:active|clear\w*)/\w+/\w+/occurredtime"),
+        ("vrp.hccs_eid", r"ub-instance +interface +eid"),
+        ("vrp.hilink_snr", r"interfacename +lane1 "),
+        ("vrp.lane_counts", r"interfacename .*running-lane-num"),
+        ("vrp.hccs_map", r".{0,40}interface +startaddr +endaddr"),
+        ("vrp.proxy_statistics", r"interface +remoteproxymiss"),
+        ("vrp.proxy_detail", r"(?:interface +)?proxytype +responsetype"),
+        ("vrp.route_miss", r"interface +rpdirection"),
+        ("vrp.invalid_drops", r"ub-instance +link-group +rplp"),
+        ("vrp.back_pressure", r"interface +vl +back-pressure counts"),
+        ("vrp.chip_link_history", r"\[ get link status \]"),
+        ("vrp.chip_port_snr", r"\[ port snr \]"),
+    )
+]
+_OPENING_LINES = 8
+_HEAD = 65536
+# Signs of a job's log or of prose around a pasted output. Reading only the output would drop the rest unseen.
+_FOREIGN = re.compile(
+    r"^\s*(?:Traceback \(most recent|```|\[(?:ERROR|INFO|WARNING|rank\d+)\][ :]|(?:INFO|ERROR|WARNING) \d)", re.M
+)
+_LONGEST_ANSWER = {
+    "hccn.link": 1,
+    "hccn.net_health": 1,
+    "hccn.fec": 1,
+    "hccn.ip": 2,
+    "hccn.gateway": 1,
+    "ibmc.health": 1,
+}
+_SESSION_LINES = 3  # an echo, a prompt and a line of driver noise
 
 
 def recognise(text: str) -> Command | None:
-    raise NotImplementedError
+    """The command that printed this text and nothing else; None when in doubt. Its arguments stay None."""
+    head = clean_terminal(text[:_HEAD])
+    lines = [line.strip()[:LONGEST_LINE] for line in head.split("\n") if line.strip() and not is_rule(line)]
+    if not lines:
+        return None
+    if _is_device_log(lines, text):
+        return _confirmed("host.device_log", text)
+    if _FOREIGN.search(head) or sum(map(_is_command_line, lines)) > 1:
+        return None
+    for kind, mark in _MARKS:
+        fits = len(lines) <= _LONGEST_ANSWER.get(kind, len(lines)) + _SESSION_LINES
+        if (
+            fits
+            and any(mark.match(line[:400]) for line in lines[:_OPENING_LINES])
+            and (found := _confirmed(kind, text))
+        ):
+            return found
+    if 2 * sum(map(starts_log_message, lines)) > len(lines) or (
+        starts_log_message(lines[0]) and len(lines[0]) in (79, 80)
+    ):
+        return _confirmed("vrp.logbuffer", text)
+    return None
+
+
+def _is_command_line(line: str) -> bool:
+    return bool(
+        re.match(r"(?:.{0,80}?[>#$\]] ?)?(?:\S{0,80}/)?(?:hccn_tool -|npu-smi info|ipmcget -|dis(?:play)? [a-z])", line)
+    )
+
+
+def _is_device_log(lines: list[str], text: str) -> bool:
+    # A job's own log has the same line format, but never speaks of the link.
+    tagged = sum("(device_id:" in line for line in lines)
+    return 2 * tagged > len(lines) and LINK_WORDS.search(text) is not None
+
+
+def _confirmed(kind: str, text: str) -> Command | None:
+    if kind == "vrp.alarm_active" and re.search(r"(?i)\bstate {0,12}: {0,12}cleared", text):
+        kind = "vrp.alarm_active" if re.search(r"(?i)\bstate {0,12}: {0,12}active", text) else "vrp.alarm_history"
+    try:
+        parse(Command(kind), text)
+    except ParseError as error:
+        if error.kind is not ErrorKind.DRIVER_FAILED:
+            return None
+    return Command(kind)

@@ -1,0 +1,88 @@
+"""An NPU's network settings, from `hccn_tool` and `/etc/hccn.conf`."""
+
+from __future__ import annotations
+
+import re
+
+from .. import shapes
+from ..ports import normalise_mac
+from ..source import Source
+from ..values import IPV4, integer
+
+_ADDRESS = rf"({IPV4.pattern}|[0-9a-f]{{0,4}}:[0-9a-f:]{{2,40}})"
+_NOT_SET = r"no \w{1,20} was preset"
+CONF_LINE = re.compile(r"\s*(address|netmask|netdetect|gateway)_(\d{1,4}) *= *(\S*)$", re.I)
+
+
+def ip(source: Source) -> shapes.IpAddress | None:
+    if at := source.states(_NOT_SET):
+        return shapes.IpAddress(line=at)
+    address, mask = source.find(rf"^\s*ip_?addr(?:ess)? *: *{_ADDRESS}"), source.find(rf"^\s*netmask *: *{_ADDRESS}")
+    return (
+        shapes.IpAddress(line=address[0], ip=address[1][1], netmask=mask[1][1] if mask else None) if address else None
+    )
+
+
+def gateway(source: Source) -> shapes.Gateway | None:
+    if at := source.states(_NOT_SET):
+        return shapes.Gateway(line=at)
+    found = source.find(rf"^\s*(?:default )?gateway *: *{_ADDRESS}(?:, *iface *: *(\S+))?")
+    return shapes.Gateway(line=found[0], gateway=found[1][1], iface=found[1][2]) if found else None
+
+
+def netdetect(source: Source) -> shapes.NetDetect | None:
+    if at := source.states(_NOT_SET):
+        return shapes.NetDetect(line=at)
+    found = source.find(rf"^\s*netdetect addr(?:ess)? *: *{_ADDRESS}")
+    if not found:
+        return None
+    return shapes.NetDetect(line=found[0], netdetect=None if found[1][1] == "0.0.0.0" else found[1][1])
+
+
+def tls(source: Source) -> shapes.Tls | None:
+    found = source.find(r"(?:dev_id: ?(\d{1,4}), ?)?tls switch ?\[([01])\]")
+    if not found:
+        return None
+    at, match = found
+    return shapes.Tls(line=at, device=int(match[1]) if match[1] else source.command.npu, tls=match[2] == "1")
+
+
+def fec(source: Source) -> shapes.Fec | None:
+    found = source.find(r"^\s*fec mode *: *([\w-]+)")
+    return shapes.Fec(line=found[0], fec=found[1][1].lower()) if found else None
+
+
+def mac(source: Source) -> shapes.Mac | None:
+    for at, key, value in source.pairs():
+        if key.startswith("mac") and (address := normalise_mac(value)):
+            return shapes.Mac(line=at, mac=address)
+    return None
+
+
+def routes(source: Source) -> shapes.Routes | None:
+    def read(at: int, line: str) -> shapes.Route | None:
+        words = line.split()
+        if len(words) != 8 or not IPV4.fullmatch(words[2]):
+            return None
+        return shapes.Route(at, words[0], None if words[1] in ("*", "0.0.0.0") else words[1], words[2], words[7])
+
+    rows = source.table(r"^\s*destination +gateway", read)
+    if rows is None:
+        return None
+    default = next((row for row in rows if row.netmask == "0.0.0.0"), shapes.Route())
+    return shapes.Routes(gateway=default.gateway, iface=default.iface or None, routes=rows)
+
+
+def conf(source: Source) -> shapes.HccnConf | None:
+    devices: dict[int, shapes.ConfiguredDevice] = {}
+    for at, line in source.lines:
+        if match := CONF_LINE.match(line):
+            index = integer(match[2]) or 0
+            device = devices.setdefault(index, shapes.ConfiguredDevice(line=at, device=index))
+            name = match[1].lower().replace("address", "ip")
+            setattr(device, name, match[3] or None)
+            device.lines[name] = [at]
+        elif "=" not in line and not line.lstrip().startswith("#"):
+            source.unread.append(at)
+    has_settings = devices or source.find(r"^\s*[a-z]\w{0,60}_\d{1,4}=")
+    return shapes.HccnConf(devices=list(devices.values())) if has_settings else None

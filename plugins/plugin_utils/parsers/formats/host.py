@@ -1,0 +1,93 @@
+"""A host's name, serial number, clock, PCI devices and version files."""
+
+from __future__ import annotations
+
+import re
+
+from ..shapes import Clock, Hostname, PciFunction, PciFunctions, Serial, VersionFile
+from ..source import Source
+from ..values import is_blank, iso_time, key_of, offset_of
+
+HUAWEI = "19e5"
+_NPU_DEVICE_ID = re.compile(r"d(?:10[0-9]|50[0-9]|8[0-9a-f]{2})")
+_PLACEHOLDERS = {"tobefilledbyoem", "notspecified", "notpresent", "defaultstring", "systemserialnumber", "0123456789"}
+PCI_LINE = re.compile(r"(?:([0-9a-f]{4,5}):)?([0-9a-f]{2}:[0-9a-f]{2}\.[0-7]) +([^:]{1,100}): (.+)", re.I)
+_PCI_IDS = re.compile(r"(?:^|\[)([0-9a-f]{4}):([0-9a-f]{4})\b")
+
+
+def hostname(source: Source) -> Hostname | None:
+    if len(source.lines) != 1 or not re.fullmatch(r"\w[\w.-]{0,252}", name := source.lines[0][1].strip()):
+        return None
+    return Hostname(hostname=name)
+
+
+def real_serial(value: str) -> str | None:
+    """None for the fillers that firmware ships with, which would join unrelated servers."""
+    return None if is_blank(value) or key_of(value) in _PLACEHOLDERS or not value.strip("0 ") else value.strip()
+
+
+def serial(source: Source) -> Serial | None:
+    values = {key: (at, value) for at, key, value in reversed(list(source.pairs()))}
+    if "serialnumber" in values:
+        at, value = values["serialnumber"]
+        product, manufacturer = (values[key][1] if key in values else None for key in ("productname", "manufacturer"))
+        return Serial(line=at, serial=real_serial(value), product=product, manufacturer=manufacturer)
+    lines = [(at, line.strip()) for at, line in source.lines if not line.lstrip().startswith("#")]
+    if len(lines) != 1:
+        return None
+    at, value = lines[0]
+    plausible = re.fullmatch(r"[\w./-]{1,64}|VMware-[0-9a-f -]{1,60}", value) or key_of(value) in _PLACEHOLDERS
+    return Serial(line=at, serial=real_serial(value)) if plausible else None
+
+
+def clock(source: Source) -> Clock | None:
+    for at, line in source.lines:
+        if time := iso_time(line):
+            return Clock(line=at, time=time, utc_offset=offset_of(time))
+    return None
+
+
+def pci(source: Source) -> PciFunctions | None:
+    functions = []
+    for at, line in source.lines:
+        if match := PCI_LINE.fullmatch(line.strip()):
+            functions.append(_pci_function(at, match))
+        elif re.match(r"\s*[0-9a-f]{2,5}:", line, re.I):
+            source.unread.append(at)
+    return PciFunctions(functions=functions) if functions else None
+
+
+def _pci_function(at: int, match: re.Match[str]) -> PciFunction:
+    pci_class, text = match[3].lower(), match[4].lower()
+    vendor: str | None = HUAWEI if "huawei" in text else None
+    device = None
+    if ids := _PCI_IDS.search(text):
+        vendor, device = ids[1], ids[2]
+    elif unnamed := re.search(r"\bdevice ([0-9a-f]{4})\b", text):
+        device = unnamed[1]
+    revision = re.search(r"\(rev ([0-9a-f]{2})\)", text)
+    is_npu = _NPU_DEVICE_ID.fullmatch(device) if device else "accelerator" in pci_class or "ascend" in text
+    return PciFunction(
+        line=at,
+        bus_id=f"{match[1] or '0000'}:{match[2]}".lower(),
+        vendor_id=vendor,
+        device_id=device,
+        revision=revision[1] if revision else None,
+        is_npu=vendor == HUAWEI and bool(is_npu),
+        description=f"{match[3]}: {match[4]}",
+    )
+
+
+def version_file(source: Source) -> VersionFile | None:
+    result = VersionFile()
+    for at, line in source.lines:
+        name, found, value = line.partition("=")
+        if found:
+            name = name.strip().lower()
+            result.values[name] = value.strip()
+            result.lines[name] = [at]
+    if not result.values.get("version"):
+        return None
+    result.version, result.package = result.values["version"], result.values.get("package_name")
+    result.line = result.lines["version"][0]
+    return result

@@ -1,0 +1,256 @@
+"""The `key : value` answers of `npu-smi`, most of which have a block for each chip."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from .. import shapes
+from ..source import Source
+from ..values import hexadecimal, integer, is_blank, text_or_none
+from .npu_smi_tables import NO_CARDS
+
+C = TypeVar("C", bound=shapes.ChipBlock)
+
+_IDENTITY = ("chipid", "chipname")
+_BOARD = {
+    "productname": "product",
+    "serialnumber": "serial",
+    "softwareversion": "software_version",
+    "firmwareversion": "firmware_version",
+    "compatibility": "compatibility",
+    "chipname": "chip_name",
+    "pciebusinfo": "bus_id",
+    "pcideviceid": "device_id",
+}
+_BOARD_NUMBERS = {"npuid": "npu", "chipid": "chip", "chipcount": "chip_count"}
+_ECC_KEY = re.compile(r"(hbm|ddr|)(single|double)bit(\w+)")
+_ECC_COUNTS = {
+    "errorcount": "errors",
+    "aggregatetotalerrcnt": "total",
+    "isolatedpagescount": "isolated_pages",
+    "nextisolatedpagescount": "next_isolated_pages",
+}
+_HCCS_LISTS = {
+    f"hccs{name.replace('_', '')}": name
+    for name in ("lane_mode", "link_speed", "tx_packets", "rx_packets", "retry_count", "error_count")
+} | {"hccslinklanelist": "lane_list"}
+_SUPER_POD = {
+    "sdid": "sdid",
+    "superpodsize": "super_pod_size",
+    "superpodid": "super_pod_id",
+    "serverindex": "server_index",
+}
+_READINGS = {
+    "temperaturec": "temperature_c",
+    "nputemperaturec": "temperature_c",
+    "hbmtemperaturec": "hbm_temperature_c",
+    "npurealtimepowerw": "power_w",
+    "realtimepowerw": "power_w",
+    "powerdissipationw": "power_w",
+    "aicoreusagerate": "aicore_pct",
+    "aicorecount": "aicore_count",
+    "aicorefreqmhz": "aicore_mhz",
+    "aicorecurfreqmhz": "aicore_current_mhz",
+    "hbmcapacitymb": "hbm_capacity_mb",
+    "hbmusagerate": "hbm_usage_pct",
+}
+_PROCESS = re.compile(r" *(\d{1,10}) +process name *:(.{0,200}?)process memory\(mb\) *: *(\d{1,12})", re.I)
+
+
+@dataclass
+class _Block:
+    npu: int | None
+    chip: int | None
+    is_mcu: bool = False
+    pairs: list[tuple[int, str, str]] = field(default_factory=list)
+
+    def record(self, shape: type[C]) -> C:
+        return shape(line=self.pairs[0][0], npu=self.npu, chip=self.chip)
+
+
+def _blocks(source: Source, *, every_chip: bool = False) -> list[_Block]:
+    """Split an answer by chip. The line that names a chip opens its block in some answers and closes it in others."""
+    pairs = list(source.pairs())
+    keys = [key for _, key, _ in pairs if key not in ("npuid", "chipcount")]
+    closes = bool(keys) and keys[0] not in _IDENTITY and ("chipid" in keys or keys[-1] in _IDENTITY)
+    blocks = [_Block(source.command.npu, source.command.chip)]
+    seen: set[str] = set()
+
+    def start_block() -> _Block:
+        if blocks[-1].pairs:
+            blocks.append(_Block(blocks[-1].npu, source.command.chip))
+            seen.clear()
+        return blocks[-1]
+
+    for at, key, value in pairs:
+        if key == "npuid":
+            start_block().npu = integer(value)
+        elif key in _IDENTITY:
+            block = blocks[-1] if closes else start_block()
+            if key == "chipid":
+                block.chip = integer(value)
+            block.is_mcu = block.is_mcu or value.lower() == "mcu"
+            if closes:
+                start_block()
+        elif key != "chipcount":
+            (start_block() if key in seen and key not in ("", "processid") else blocks[-1]).pairs.append(
+                (at, key, value)
+            )
+            seen.add(key)
+    blocks = [block for block in blocks if block.pairs]
+    counts = [(at, integer(value) or 0) for at, key, value in pairs if key == "chipcount"]
+    if every_chip and source.command.chip is None and sum(count for _, count in counts) > len(blocks):
+        source.unread.append(counts[0][0])
+    return blocks
+
+
+def _put(record: shapes.Block | shapes.ParsedBlock, name: str, value: object, at: int) -> None:
+    setattr(record, name, value)
+    record.lines[name] = [at]
+
+
+def cards(source: Source) -> shapes.CardList | None:
+    if at := source.states(NO_CARDS):
+        return shapes.CardList(line=at)
+    result = shapes.CardList()
+    for at, key, value in source.pairs():
+        if key in ("totalcount", "cardcount") and (count := source.integer(at, value)) is not None:
+            result.line, result.count = at, count
+        elif key == "npuid" and (npu := source.integer(at, value)) is not None:
+            result.cards.append(shapes.Card(line=at, npu=npu))
+        elif result.cards and key == "chipcount":
+            result.cards[-1].chip_count = source.integer(at, value)
+        elif result.cards and key in ("productname", "serialnumber"):
+            setattr(result.cards[-1], _BOARD[key], text_or_none(value))
+    if not result.line:
+        result.count = len(result.cards)
+    elif result.count != len(result.cards) and not source.command.filtered:
+        source.unread.append(result.line)
+    return result if result.line or result.cards else None
+
+
+def board(source: Source) -> shapes.Board | None:
+    result = shapes.Board(npu=source.command.npu, chip=source.command.chip)
+    for at, key, value in source.pairs():
+        if key in result.values:
+            continue
+        result.values[key] = value
+        if key in _BOARD_NUMBERS:
+            _put(result, _BOARD_NUMBERS[key], source.integer(at, value), at)
+        elif key in ("pciebusinfo", "pcideviceid"):
+            _put(result, _BOARD[key], text_or_none(value.lower().removeprefix("0x")), at)
+        elif key in _BOARD:
+            _put(result, _BOARD[key], text_or_none(value), at)
+    return result if result.values.keys() & _BOARD.keys() else None
+
+
+def health(source: Source) -> shapes.NpuHealth | None:
+    result = shapes.NpuHealth()
+    for block in _blocks(source, every_chip=True):
+        chip = block.record(shapes.ChipHealth)
+        name = ""
+        for at, key, value in block.pairs:
+            name = key or name  # a line with no label continues the one above
+            if name in ("health", "healthstatus") and key:
+                _put(chip, "health", value, at)
+            elif name == "errorcode" and not is_blank(value):
+                _error_codes(source, chip, at, value)
+            elif name == "errorinformation" and not is_blank(value):
+                chip.error_information.append(value)
+                chip.lines.setdefault("error_information", []).append(at)
+        if block.is_mcu:
+            result.mcu_health = chip.health or None
+        elif chip.health:
+            result.chips.append(chip)
+        else:
+            source.unread.append(chip.line)
+    return result if result.chips else None
+
+
+def _error_codes(source: Source, chip: shapes.ChipHealth, at: int, value: str) -> None:
+    for code in value.replace(",", " ").split():
+        code_number = hexadecimal(code)
+        if code_number is None:
+            source.unread.append(at)
+        elif code_number:
+            chip.error_codes.append(code)
+            chip.error_numbers.append(code_number)
+            chip.lines.setdefault("error_codes", []).append(at)
+
+
+def ecc(source: Source) -> shapes.NpuEcc | None:
+    chips = []
+    for block in _blocks(source, every_chip=True):
+        chip = block.record(shapes.ChipEcc)
+        for at, key, value in block.pairs:
+            match = _ECC_KEY.fullmatch(key)
+            if match and match[3] in _ECC_COUNTS:
+                _put(chip, f"{match[1] or 'ddr'}_{match[2]}_bit_{_ECC_COUNTS[match[3]]}", source.integer(at, value), at)
+        if chip.lines:
+            chips.append(chip)
+            if not source.command.filtered and any(
+                name.replace("single", "double") not in chip.lines for name in chip.lines
+            ):
+                source.unread.append(block.pairs[-1][0])
+    return shapes.NpuEcc(chips=chips) if chips else None
+
+
+def hccs(source: Source) -> shapes.NpuHccs | None:
+    chips = []
+    for block in _blocks(source):
+        chip = block.record(shapes.ChipHccs)
+        for at, key, value in block.pairs:
+            if key in ("hccshealthstatus", "hccsfirsterrorlane"):
+                _put(chip, "health" if "health" in key else "first_error_lane", text_or_none(value), at)
+            elif key in _HCCS_LISTS and value.startswith("[") and value.endswith("]"):
+                name, words = _HCCS_LISTS[key], value[1:-1].replace(",", " ").split()
+                setattr(chip, name, words if name == "lane_list" else [source.integer(at, word) for word in words])
+                chip.lines[name] = [at] * len(words)
+                chip.links = max(chip.links, len(words))
+            elif key in _HCCS_LISTS and not is_blank(value):
+                source.unread.append(at)
+        if chip.lines:
+            chips.append(chip)
+    return shapes.NpuHccs(chips=chips) if chips else None
+
+
+def super_pod(source: Source) -> shapes.NpuSuperPod | None:
+    chips = []
+    for block in _blocks(source):
+        chip = block.record(shapes.ChipSuperPod)
+        for at, key, value in block.pairs:
+            if key in _SUPER_POD:
+                _put(chip, _SUPER_POD[key], source.integer(at, value), at)
+        if chip.lines:
+            chips.append(chip)
+    return shapes.NpuSuperPod(chips=chips) if chips else None
+
+
+def readings(source: Source) -> shapes.NpuReadings | None:
+    result = shapes.NpuReadings()
+    for block in _blocks(source):
+        chip = block.record(shapes.ChipReadings)
+        for at, key, value in block.pairs:
+            chip.values[key] = value
+            if key in _READINGS:
+                _put(chip, _READINGS[key], source.number(at, value), at)
+        if block.is_mcu:
+            result.mcu = chip
+        elif chip.lines:
+            result.chips.append(chip)
+    return result if result.chips or (result.mcu and result.mcu.lines) else None
+
+
+def processes(source: Source) -> shapes.NpuProcesses | None:
+    found = []
+    for block in _blocks(source):
+        for at, key, value in block.pairs:
+            if key == "processid" and (match := _PROCESS.match(value)):
+                found.append(
+                    shapes.Process(at, None, block.npu, block.chip, int(match[1]), match[2].strip(), int(match[3]))
+                )
+            elif key == "processid":
+                source.unread.append(at)
+    return shapes.NpuProcesses(processes=found) if found or source.find(r"no (?:running )?process") else None
