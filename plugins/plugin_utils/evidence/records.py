@@ -39,6 +39,8 @@ class Problem(str, Enum):
     TOO_MUCH_OUTPUT = "too_much_output"
     # Found when a bundle is read.
     DAMAGED = "damaged"
+    # Found in saved output.
+    SEVERAL_CHIPS = "several_chips"
 
 
 @dataclass(frozen=True)
@@ -73,6 +75,8 @@ class Capture:
     """For saved output, the file that it came from."""
     first_line: int = 1
     """The line of `file` on which the output starts."""
+    complete: bool = True
+    """False for saved output that no prompt follows: the file may have been cut there."""
 
 
 @dataclass
@@ -96,3 +100,8 @@ class VisitRef:
     device: Device
     time: float | None
     load: Callable[[], Visit]
+
+    @staticmethod
+    def of(visit: Visit) -> VisitRef:
+        """Refer to a visit that is in memory already."""
+        return VisitRef(visit.device, visit.time, lambda: visit)

@@ -52,7 +52,10 @@ def test_an_impossible_module_limit_is_not_believed():
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "gbk", "utf-16"])
 def test_a_profile_as_people_save_it(profile, encoding):
-    text = "# 机房甲\r\n\r\nLimits:\r\n\tRX-Power:\r\n\t\tLOW_WARN: 0.5 mW\r\n\tber: {high_warn: 1e-6}\r\nexpect: {npu_count: '8'}\r\n"
+    text = (
+        "# 机房甲\r\n\r\nLimits:\r\n\tRX-Power:\r\n\t\tLOW_WARN: 0.5 mW\r\n"
+        "\tber: {high_warn: 1e-6}\r\nexpect: {npu_count: '8'}\r\n"
+    )
     read = load_profile(profile(text, encoding))
     assert read.limits == {
         ("all", "rx_power"): {"low_warn": pytest.approx(-3.0103)},

@@ -11,14 +11,10 @@ from support.evidence import report_on, simulated_visits
 
 @pytest.mark.parametrize("generation", ["a2", "a3", "950", "910"])
 def test_each_kind_of_fault_is_named_once_at_the_right_end(generation):
-    kinds = [kind for kind in KINDS if (generation, kind) not in NOT_SHOWN]
-    cluster = build_cluster(Spec(seed=7, hosts=8, generations=[generation], faults=kinds))
+    cluster = build_cluster(Spec(seed=7, hosts=8, generations=[generation], faults=list(KINDS)))
     result = score(cluster.answers, report_on(*simulated_visits(cluster)))
     assert result.perfect, str(result)
     assert (result.drain_missing, result.drain_extra) == ([], [])
-
-
-NOT_SHOWN = set()
 
 
 def test_a_mixed_cluster_without_faults_is_healthy():

@@ -1,0 +1,112 @@
+"""How much of each device was seen. Missing evidence is never a pass."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from ..evidence.records import Device, Problem
+from ..parsers import KINDS
+from ..parsers.shapes import BriefInterfaces, Optic, Optics
+from ..tables import load_table
+from .readings import LACKING, Readings
+
+Status = Literal["checked", "partial", "stale", "unreachable", "not_tried"]
+
+_NEEDS = load_table(__file__, "needs.yml")
+_CONTEXT = frozenset(_NEEDS["context"])
+_OPTIONAL = frozenset(_NEEDS["optional"])
+_CAGED = re.compile(r"(25|40|50|\d00)GE")
+_NOT_TRIED = (Problem.CREDENTIAL_STOPPED, Problem.NO_CREDENTIAL, Problem.RUN_TIME_LIMIT, Problem.NOT_COLLECTED)
+
+
+@dataclass(frozen=True)
+class Gap:
+    command: str
+    problem: str
+    text: str = ""
+    matters: bool = True
+
+
+@dataclass(frozen=True)
+class Coverage:
+    device: Device
+    status: Status
+    problem: str | None
+    detail: str
+    gaps: list[Gap]
+    time: float | None
+    """When the oldest evidence in use was collected."""
+    saved: bool
+
+
+def assess(readings: Readings, fresh_after: float, excused: frozenset[str]) -> Coverage:
+    """`excused` holds the kinds of command that the profile lets a device refuse."""
+    latest = readings.latest
+    saved = latest.time is None and latest.problem is None
+    times = [time for fact in readings.facts() if (time := fact.source.capture.time) is not None]
+    gaps = [*_failures(readings, excused), *_silent_modules(readings), *_absences(readings, saved, excused)]
+    lost = next((gap for gap in gaps if gap.matters), None)
+    status: Status
+    if latest.problem and not latest.captures:
+        status, problem = "not_tried" if latest.problem in _NOT_TRIED else "unreachable", latest.problem.value
+    elif times and max(times) < fresh_after:
+        status, problem = "stale", "stale"
+    elif latest.problem:
+        status, problem = "partial", latest.problem.value
+    elif lost:
+        status, problem = "partial", lost.problem
+    elif times and min(times) < fresh_after:
+        status, problem = "stale", "stale"
+    else:
+        status, problem = "checked", None
+    detail = latest.detail or (lost.text if lost else "")
+    return Coverage(readings.device, status, problem, detail, gaps, min(times, default=None), saved)
+
+
+def _failures(readings: Readings, excused: frozenset[str]) -> Iterator[Gap]:
+    for failure in readings.failures:
+        kind = failure.command.kind
+        if not (kind in _OPTIONAL and failure.problem in LACKING):
+            matters = kind not in _CONTEXT and kind not in excused
+            yield Gap(failure.fact.source.capture.command, failure.problem, failure.fact.quote()[0].text, matters)
+
+
+def _silent_modules(readings: Readings) -> Iterator[Gap]:
+    optics = [
+        (fact, optic)
+        for _, fact in readings.all(Optics, "hccn.optical", "hinic.sfp", "vrp.transceiver", "vrp.optical_module")
+        for optic in fact.value.optics
+    ]
+    read_elsewhere = {optic.port for _, optic in optics if readings.device.kind == "switch" and _has_power(optic)}
+    for fact, optic in optics:
+        # Copper cables have no wavelength, and no light to read.
+        if (
+            optic.present
+            and (optic.wavelength_nm or 0) > 700
+            and not (_has_power(optic) or optic.port in read_elsewhere)
+        ):
+            yield Gap(fact.source.capture.command, "no_readings", fact.quote(optic.line)[0].text)
+    if readings.latest.time is not None and not optics:
+        # An empty cage prints nothing, but a port of 25G or more that is up holds a module or a cable.
+        for _, brief in readings.all(BriefInterfaces, "vrp.interface_brief"):
+            up = [row for row in brief.value.interfaces if row.up and _CAGED.match(row.port)]
+            if up and "vrp.transceiver" in readings.kinds:
+                yield Gap(KINDS["vrp.transceiver"].example, "no_readings", brief.quote(up[0].line)[0].text)
+
+
+def _has_power(optic: Optic) -> bool:
+    return all(any(value is not None for value in lanes) for lanes in (optic.tx_dbm, optic.rx_dbm))
+
+
+def _absences(readings: Readings, saved: bool, excused: frozenset[str]) -> Iterator[Gap]:
+    if saved:
+        if readings.kinds <= _CONTEXT:
+            yield Gap("", "nothing_judged")
+    elif readings.latest.problem is None:
+        tried = readings.kinds | excused | {failure.command.kind for failure in readings.failures}
+        for group in _NEEDS["required"][readings.device.kind]:
+            if tried.isdisjoint(group):
+                yield Gap(KINDS[group[0]].example, "missing")

@@ -1,0 +1,65 @@
+"""Values that remember where they were read."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Generic, TypeVar
+
+from ..evidence.records import Capture
+from ..text import clean_terminal
+
+MAX_QUOTE = 500
+T_co = TypeVar("T_co", covariant=True)
+U = TypeVar("U")
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """One quoted line."""
+
+    device: str
+    source: str
+    """The saved file, or for collected evidence the command."""
+    line: int
+    text: str
+    time: float | None = None
+
+
+@dataclass(frozen=True)
+class Source:
+    """One command's output on one device."""
+
+    device: str
+    capture: Capture
+    stale: bool = False
+
+    @cached_property
+    def _lines(self) -> list[str]:
+        return clean_terminal(self.capture.output).split("\n")
+
+    def quote(self, line: int) -> Evidence:
+        capture = self.capture
+        text = self._lines[line - 1].strip() if 0 < line <= len(self._lines) else ""
+        where = capture.file or capture.command
+        return Evidence(self.device, where, capture.first_line + line - 1, text[:MAX_QUOTE], capture.time)
+
+
+@dataclass(frozen=True)
+class Fact(Generic[T_co]):
+    value: T_co
+    source: Source
+    line: int = 1
+
+    def quote(self, *lines: int) -> list[Evidence]:
+        """Quote the given lines of the same output, or else the fact's own."""
+        return [self.source.quote(line) for line in lines or (self.line,)]
+
+    def quote_block(self) -> list[Evidence]:
+        """Quote the first line of a record and the lines of its id and description, which may wrap."""
+        lines: dict[str, list[int]] = getattr(self.value, "lines", {})
+        return self.quote(*sorted({self.line, *lines.get("id", ()), *lines.get("description", ())}))
+
+    def about(self, value: U, line: int | None = None) -> Fact[U]:
+        """Another value from the same output."""
+        return Fact(value, self.source, line or self.line)

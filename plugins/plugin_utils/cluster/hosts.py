@@ -1,0 +1,158 @@
+"""A host and its chips, under their physical ids whatever numbering a command uses."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+
+from ..parsers import Command, shapes
+from .facts import Fact
+from .host_ports import add_ports
+from .model import Host, Npu
+from .readings import Readings
+
+_GENERATION_BY_NAME = (
+    (r"950", "950"),
+    (r"310\s*P", "310p"),
+    (r"310|mini", "310"),
+    (r"910\s*B\d", "a2"),
+    (r"910(\s*C\d|_93|$)", "a3"),
+    (r"910", "910"),
+)
+_GENERATION_BY_PCI_ID = {"d801": "910", "d802": "a2", "d803": "a3", "d500": "310p"}
+
+
+def build_host(readings: Readings) -> Host:
+    hostname, serial = readings.first(shapes.Hostname, "host.hostname"), readings.first(shapes.Serial, "host.serial")
+    host = Host(
+        readings.device,
+        names=[readings.device.name, *([hostname.value.hostname] if hostname else [])],
+        serial=serial.value.serial if serial else None,
+        saved=readings.latest.time is None,
+    )
+    chips = _Chips(host, readings)
+    _add_bus(host, readings)
+    host.generation = _generation(host, readings)
+    _add_details(chips, readings)
+    _add_failures(chips, readings)
+    _add_memory(host, readings)
+    add_ports(host, readings)
+    return host
+
+
+class _Chips:
+    """Turns the card and die that npu-smi speaks of into the physical id that hccn_tool and reports use."""
+
+    def __init__(self, host: Host, readings: Readings) -> None:
+        self.host = host
+        self.ids: dict[tuple[int, int], int] = {}
+        infos = list(readings.all(shapes.NpuInfo, "npu_smi.info"))
+        maps = list(readings.all(shapes.ChipMap, "npu_smi.map"))
+        for _, info in infos:
+            for chip in info.value.chips:
+                npu = self._list(chip.npu, chip.chip, chip.id, info.about(chip.name, chip.line))
+                npu.health.append(info.about(shapes.ChipHealth(health=chip.health), chip.line))
+                if chip.bus_id:
+                    npu.bus_id = info.about(chip.bus_id, chip.lines.get("bus_id", [chip.line])[0])
+        for _, chip_map in maps:
+            for row, chip_id in zip(chip_map.value.chips, physical_ids(chip_map.value)):
+                self._list(row.npu, row.chip, chip_id, chip_map.about(row.name, row.line))
+        for command, fact in (*infos, *maps):
+            if not (command.filtered or fact.value.unread):
+                host.listing = fact.about(len(self.ids))
+        dies = {command.chip for command, _ in readings.all(shapes.NpuHealth, "npu_smi.health")}
+        self._two_dies = any(die for _, die in self.ids) or any(dies)
+
+    def _list(self, card: int, die: int, chip_id: int, row: Fact[str]) -> Npu:
+        self.ids.setdefault((card, die), chip_id)
+        npu = self.find(card, die)
+        npu.listed = npu.listed or row
+        return npu
+
+    def find(self, card: int | None, die: int | None) -> Npu:
+        if card is None:
+            return self.host.npus.setdefault(None, Npu(None))
+        chip_id = self.ids.get((card, die or 0))
+        if chip_id is None:
+            chip_id = 2 * card + (die or 0) if die or self._two_dies or self.host.generation == "a3" else card
+        npu = self.host.npus.setdefault(chip_id, Npu(chip_id))
+        npu.card = card
+        return npu
+
+    def of(self, command: Command, block: shapes.ChipBlock | shapes.Board) -> Npu:
+        card = command.npu if block.npu is None else block.npu
+        return self.find(card, command.chip if block.chip is None else block.chip)
+
+    def on_card(self, card: int | None, die: int | None) -> list[Npu]:
+        """One chip if the die is named, else all of the card."""
+        dies: list[int | None] = [other for known, other in self.ids if known == card and die is None]
+        return [self.find(card, other) for other in dies or [die]]
+
+
+def physical_ids(chip_map: shapes.ChipMap) -> list[int]:
+    """Logic ids close up when a card is lost. On boards of single chips, the NPU ID does not."""
+    single = max(Counter(chip.npu for chip in chip_map.chips).values(), default=1) == 1
+    return [chip.npu if chip.phy_id is None and single else chip.id for chip in chip_map.chips]
+
+
+def _add_bus(host: Host, readings: Readings) -> None:
+    for command, fact in readings.all(shapes.PciFunctions, "host.pci"):
+        functions = [function for function in fact.value.functions if function.is_npu]
+        # lspci is nearly always filtered. It lists every NPU unless the filter picked out one slot.
+        picks_slots = command.filtered and re.search(
+            r"\s-s|head|tail|[0-9a-f]{2}:[0-9a-f]", fact.source.capture.command
+        )
+        if functions and not picks_slots and not fact.value.unread:
+            host.pci = fact.about(functions)
+
+
+def _generation(host: Host, readings: Readings) -> str | None:
+    for function in host.pci.value if host.pci else ():
+        if function.device_id in _GENERATION_BY_PCI_ID:
+            return _GENERATION_BY_PCI_ID[function.device_id]
+    for npu in host.npus.values():
+        for pattern, generation in _GENERATION_BY_NAME:
+            if npu.listed and re.search(pattern, npu.listed.value, re.IGNORECASE):
+                return generation
+    return "a3" if "npu_smi.spod_info" in readings.kinds else None
+
+
+def _add_details(chips: _Chips, readings: Readings) -> None:
+    for command, health in readings.all(shapes.NpuHealth, "npu_smi.health"):
+        for block in health.value.chips:
+            chips.of(command, block).health.append(health.about(block, block.lines.get("health", [block.line])[0]))
+    for command, ecc in readings.all(shapes.NpuEcc, "npu_smi.ecc"):
+        for counts in ecc.value.chips:
+            chips.of(command, counts).ecc = ecc.about(counts, counts.line)
+    for command, hccs in readings.all(shapes.NpuHccs, "npu_smi.hccs"):
+        for links in hccs.value.chips:
+            chips.of(command, links).hccs = hccs.about(links, links.line)
+    for command, board in readings.all(shapes.Board, "npu_smi.board"):
+        on_card = chips.on_card(board.value.npu if command.npu is None else command.npu, command.chip)
+        for npu in on_card:
+            npu.serial = board.value.serial or npu.serial
+            if board.value.bus_id and not npu.bus_id and len(on_card) == 1:
+                npu.bus_id = board.about(board.value.bus_id, board.value.lines.get("bus_id", [board.line])[0])
+
+
+def _add_failures(chips: _Chips, readings: Readings) -> None:
+    for failure in readings.failures:
+        command = failure.command
+        if failure.problem == "driver_failed" and command.kind in ("npu_smi.info", "npu_smi.map", "npu_smi.list"):
+            chips.host.driver_failure = chips.host.driver_failure or failure.fact
+        # Only for a chip that was listed: a person may simply have typed an id that never existed.
+        listed = any(card == command.npu and command.chip in (None, die) for card, die in chips.ids)
+        if listed and failure.problem == "no_such_device" and command.kind.startswith("npu_smi."):
+            for npu in chips.on_card(command.npu, command.chip):
+                npu.unknown_to_driver = failure.fact
+
+
+def _add_memory(host: Host, readings: Readings) -> None:
+    conf = readings.first(shapes.HccnConf, "hccn.conf")
+    for entry in conf.value.devices if conf else ():
+        if conf and entry.ip:
+            host.once_present[entry.device] = conf.about(None, entry.line)
+    if host.listing and host.listing.value < 8 * host.chips_per_card:
+        for _, info in readings.earlier(shapes.NpuInfo, "npu_smi.info"):
+            for chip in info.value.chips:
+                host.once_present.setdefault(chip.id, info.about(None, chip.line))

@@ -1,0 +1,186 @@
+"""The typed picture of a cluster that rules judge."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Literal, NamedTuple
+
+from ..evidence.records import Device
+from ..parsers import shapes
+from .coverage import Coverage
+from .facts import Evidence, Fact
+
+JoinedBy = Literal["lldp", "earlier_bundle", "description"]
+
+
+class Rise(NamedTuple):
+    """A counter that grew between two readings."""
+
+    counter: str
+    amount: int
+    seconds: float | None
+    evidence: list[Evidence]
+
+
+@dataclass(eq=False)
+class End:
+    """One end of a link: an NPU's port, a NIC's or a switch's. What was not read is None or empty."""
+
+    device: str
+    component: str | None
+    scope: str
+    """Which reference limits apply: npu, npu_950, nic or switch."""
+    now: datetime | None = None
+    """The device's own clock at collection, against which its events are aged."""
+    optics: list[Fact[shapes.Optic]] = field(default_factory=list)
+    """What each command said of the module, the fullest last."""
+    split: tuple[int, int] | None = None
+    """For a part of a split port: which part, from 1, and of how many."""
+    lanes: frozenset[int] | None = None
+    """The lanes that are this end's, where the module itself says so."""
+    dfx: Fact[shapes.OpticalDfx] | None = None
+    up: Fact[bool] | None = None
+    shut_down: bool = False
+    in_service: bool | None = None
+    """Whether it has an address or has ever been up; None when nothing tells."""
+    description: Fact[str] | None = None
+    net_health: Fact[str] | None = None
+    probe_address: bool | None = None
+    ber: Fact[float] | None = None
+    downs: list[Fact[datetime]] = field(default_factory=list)
+    more_downs: bool = False
+    """The device keeps few records, and counts more downs than it lists."""
+    errors: list[Rise] = field(default_factory=list)
+    pauses: list[Rise] = field(default_factory=list)
+    deadlocks: list[Rise] = field(default_factory=list)
+    alarms: list[Fact[shapes.Notice]] = field(default_factory=list)
+
+    def optic_with(self, name: str) -> Fact[shapes.Optic] | None:
+        """The reading of the module that has this field."""
+        return next((fact for fact in reversed(self.optics) if _is_known(getattr(fact.value, name))), None)
+
+    @property
+    def module_serial(self) -> str | None:
+        fact = self.optic_with("serial")
+        return fact.value.serial if fact else None
+
+    @property
+    def on_host(self) -> bool:
+        return self.scope != "switch"
+
+    @property
+    def is_down(self) -> bool:
+        return self.up is not None and not self.up.value
+
+
+def _is_known(value: object) -> bool:
+    return any(lane is not None for lane in value) if isinstance(value, list) else value is not None
+
+
+@dataclass(eq=False)
+class Link:
+    a: End
+    """The host's end, if there is one."""
+    b: End | None = None
+    joined_by: JoinedBy | None = None
+
+    @property
+    def ends(self) -> tuple[End, ...]:
+        return (self.a, self.b) if self.b else (self.a,)
+
+
+@dataclass(eq=False)
+class Npu:
+    """One chip."""
+
+    id: int | None
+    """The physical chip id. Output saved without its command may not say."""
+    card: int | None = None
+    listed: Fact[str] | None = None
+    """Its row in the driver's list of chips, with its name."""
+    bus_id: Fact[str] | None = None
+    serial: str | None = None
+    mac: str | None = None
+    health: list[Fact[shapes.ChipHealth]] = field(default_factory=list)
+    ecc: Fact[shapes.ChipEcc] | None = None
+    hccs: Fact[shapes.ChipHccs] | None = None
+    unknown_to_driver: Fact[None] | None = None
+    ends: list[End] = field(default_factory=list)
+
+    @property
+    def component(self) -> str:
+        return "NPU" if self.id is None else f"NPU {self.id}"
+
+    @property
+    def ethernet(self) -> End | None:
+        """The port that goes to the RoCE switch. It bears the chip's own name."""
+        return next((end for end in self.ends if end.component == self.component), None)
+
+
+@dataclass(eq=False)
+class Host:
+    device: Device
+    names: list[str]
+    generation: str | None = None
+    serial: str | None = None
+    npus: dict[int | None, Npu] = field(default_factory=dict)
+    nics: list[End] = field(default_factory=list)
+    listing: Fact[int] | None = None
+    """The driver's whole list of chips, with how many it holds."""
+    pci: Fact[list[shapes.PciFunction]] | None = None
+    once_present: dict[int, Fact[None]] = field(default_factory=dict)
+    """Chips that an earlier bundle lists, or that have an address configured."""
+    driver_failure: Fact[None] | None = None
+    saved: bool = False
+
+    @property
+    def ends(self) -> list[End]:
+        return [*(end for npu in self.npus.values() for end in npu.ends), *self.nics]
+
+    @property
+    def chips_per_card(self) -> int:
+        return 2 if self.generation in ("a3", "310p") else 1
+
+
+@dataclass(eq=False)
+class Bmc:
+    device: Device
+    serial: str | None = None
+    host: Host | None = None
+    now: datetime | None = None
+    active: list[Fact[shapes.BmcEvent]] = field(default_factory=list)
+    active_known: bool = False
+    unhealthy: Fact[str] | None = None
+    """The BMC's own verdict, where it is bad and no alarm explains it."""
+    log: list[Fact[shapes.BmcEvent]] = field(default_factory=list)
+    sensors: list[Fact[shapes.Sensor]] = field(default_factory=list)
+
+
+@dataclass(eq=False)
+class Switch:
+    device: Device
+    names: list[str]
+    addresses: list[str]
+    now: datetime | None = None
+    ports: dict[str, End] = field(default_factory=dict)
+    alarms: list[Fact[shapes.Notice]] = field(default_factory=list)
+    """The active ones that name no data port."""
+    parts: list[Fact[shapes.Part]] = field(default_factory=list)
+    supplies: list[Fact[shapes.PowerSupply]] = field(default_factory=list)
+
+    def port(self, name: str) -> End:
+        if name not in self.ports:
+            self.ports[name] = End(self.device.name, name, "switch", self.now)
+        return self.ports[name]
+
+
+@dataclass
+class Cluster:
+    devices: dict[str, Device]
+    hosts: dict[str, Host]
+    bmcs: dict[str, Bmc]
+    switches: dict[str, Switch]
+    links: list[Link]
+    coverage: list[Coverage]
+    fresh_after: float

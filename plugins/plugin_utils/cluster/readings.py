@@ -1,0 +1,138 @@
+"""What is known of one device now: the newest successful reading of each command, and what failed."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple, TypeVar
+
+from ..evidence.records import Capture, Device, Problem, Visit, VisitRef
+from ..parsers import KINDS, Command, ErrorKind, Parsed, ParseError, identify, parse
+from .facts import Fact, Source
+
+LOOK_BACK = 8
+"""How many earlier visits with evidence are searched. Each costs a file read, and bundles pile up."""
+VIEW_COMMANDS = ("system-view", "diagnose")
+LACKING = (ErrorKind.UNSUPPORTED.name.lower(), Problem.TOOL_MISSING.value)
+"""The problems that say a device has no such command."""
+
+P = TypeVar("P", bound=Parsed)
+_Key = tuple[Command, bool]
+
+
+@dataclass(frozen=True)
+class Failure:
+    command: Command
+    problem: str
+    fact: Fact[None]
+    """The line that shows it."""
+
+
+class Reading(NamedTuple):
+    command: Command
+    series: list[Fact[Parsed]]
+    """Every successful run within one visit, oldest first."""
+
+
+class Readings:
+    def __init__(self, refs: Sequence[VisitRef], fresh_after: float) -> None:
+        # Saved output has no time. It ranks below what was collected, so that an old log cannot hide a fault.
+        self._refs = sorted(refs, key=lambda ref: ref.time or 0, reverse=True)
+        self._fresh_after = fresh_after
+        self.device: Device = self._refs[0].device
+        self.latest: Visit = self._refs[0].load()
+        self.failures: list[Failure] = []
+        current = self._read(self.latest, self.failures)
+        self._fall_back(current)
+        self._by_kind: dict[str, list[Reading]] = defaultdict(list)
+        for (command, _), series in current.items():
+            self._by_kind[command.kind].append(Reading(command, series))
+
+    @property
+    def kinds(self) -> set[str]:
+        return set(self._by_kind)
+
+    def facts(self) -> Iterator[Fact[Parsed]]:
+        return (reading.series[-1] for readings in self._by_kind.values() for reading in readings)
+
+    def series(self, shape: type[P], *kinds: str) -> Iterator[tuple[Command, list[Fact[P]]]]:
+        """Each query of these kinds with all its readings, for counters."""
+        for kind in kinds:
+            assert KINDS[kind].shape is shape, kind
+            yield from self._by_kind.get(kind, ())  # type: ignore[misc]
+
+    def all(self, shape: type[P], *kinds: str) -> Iterator[tuple[Command, Fact[P]]]:
+        """Each query of these kinds with its newest reading."""
+        return ((command, series[-1]) for command, series in self.series(shape, *kinds))
+
+    def first(self, shape: type[P], *kinds: str) -> Fact[P] | None:
+        return next((fact for _, fact in self.all(shape, *kinds)), None)
+
+    def earlier(self, shape: type[P], kind: str) -> Iterator[tuple[Command, Fact[P]]]:
+        """Readings from before the latest visit, newest first."""
+        for visit in self._earlier_visits:
+            for capture in visit.captures:
+                command = identify(capture.command)
+                if command and command.kind == kind:
+                    result = self._parse(command, capture)
+                    if isinstance(result, Fact) and isinstance(result.value, shape):
+                        yield command, result.about(result.value)
+
+    @cached_property
+    def _earlier_visits(self) -> list[Visit]:
+        visits: list[Visit] = []
+        for ref in self._refs[1:]:
+            if len(visits) < LOOK_BACK and (visit := ref.load()).captures:
+                visits.append(visit)
+        return visits
+
+    def _fall_back(self, current: dict[_Key, list[Fact[Parsed]]]) -> None:
+        """Fill in what the latest visit failed to read. What a whole visit did not ask for is gone."""
+        cut_short = self.latest.problem is not None
+        wanted = {failure.command for failure in self.failures if failure.problem not in LACKING}
+        for visit in self._earlier_visits if cut_short or wanted else ():
+            for key, series in self._read(visit, [], None if cut_short else wanted).items():
+                current.setdefault(key, series)
+            cut_short = cut_short and visit.problem is not None
+        for ref in self._refs[1:]:
+            if ref.time is None:
+                for key, series in self._read(ref.load(), []).items():
+                    current.setdefault(key, series)
+
+    def _read(
+        self, visit: Visit, failures: list[Failure], only: set[Command] | None = None
+    ) -> dict[_Key, list[Fact[Parsed]]]:
+        read: dict[_Key, list[Fact[Parsed]]] = defaultdict(list)
+        for capture in visit.captures:
+            command = identify(capture.command)
+            if capture.command in VIEW_COMMANDS:
+                failures.append(Failure(Command("diagnose", "switch"), "denied", Fact(None, self._source(capture))))
+            if command is None or (only is not None and command not in only):
+                continue
+            result = self._parse(command, capture)
+            if isinstance(result, Failure):
+                failures.append(result)
+                continue
+            if capture.time is None:
+                # In a terminal log, a failed command that was typed again and worked is no loss.
+                failures[:] = [failure for failure in failures if failure.command != command]
+            read[command, command.filtered].append(result)
+            if result.value.unread:
+                failures.append(Failure(command, "unreadable", result.about(None, result.value.unread[0])))
+        return read
+
+    def _parse(self, command: Command, capture: Capture) -> Fact[Parsed] | Failure:
+        source = self._source(capture)
+        if capture.problem:
+            return Failure(command, capture.problem.value, Fact(None, source))
+        try:
+            # Silence is an answer only if the command is known to have run to its end.
+            parsed = parse(command, capture.output, allow_empty=capture.complete and not capture.exit_status)
+        except ParseError as error:
+            return Failure(command, error.kind.name.lower(), Fact(None, source, error.line or 1))
+        return Fact(parsed, source, parsed.line or 1)
+
+    def _source(self, capture: Capture) -> Source:
+        return Source(self.device.name, capture, capture.time is not None and capture.time < self._fresh_after)

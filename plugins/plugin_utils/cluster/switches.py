@@ -1,0 +1,179 @@
+"""A switch and its data ports."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+from ..parsers import shapes
+from ..parsers.ports import is_physical, parent_port
+from .facts import Fact
+from .model import End, Switch
+from .readings import Readings
+from .series import device_time, rise_of
+
+_LOGS = ("vrp.logbuffer", "vrp.trapbuffer", "vrp.terminal_monitor")
+_SAME_EVENT_SECONDS = 2
+
+
+def build_switch(readings: Readings) -> Switch:
+    device = readings.device
+    identities = [fact.value for _, fact in readings.all(shapes.SwitchIdentity, "vrp.configuration")]
+    clock = readings.first(shapes.Clock, "vrp.clock")
+    switch = Switch(
+        device,
+        names=[device.name, *(identity.sysname for identity in identities if identity.sysname)],
+        addresses=[address for address in (device.address, *(i.management_ip for i in identities)) if address],
+        now=device_time(clock.value.time) if clock else None,
+    )
+    _add_states(switch, readings)
+    _add_optics(switch, readings)
+    _add_counters(switch, readings)
+    _add_downs(switch, readings)
+    for alarm in _active_alarms(readings):
+        port = alarm.value.port
+        if port and is_physical(port):
+            for end in _ends_of(switch, port):
+                end.alarms.append(alarm)
+                if alarm.value.oper == "DOWN" and end.up is None:
+                    end.up, end.shut_down = alarm.about(False), alarm.value.admin == "DOWN"
+        else:
+            switch.alarms.append(alarm)
+    for _, parts in readings.all(shapes.Parts, "vrp.device"):
+        switch.parts += [parts.about(part, part.line) for part in parts.value.parts]
+    for _, power in readings.all(shapes.PowerSupplies, "vrp.power"):
+        switch.supplies += [power.about(supply, supply.line) for supply in power.value.supplies]
+    return switch
+
+
+def _ends_of(switch: Switch, port: str) -> list[End]:
+    """The port itself or, for the cage of a split port, its parts in order."""
+    if port in switch.ports:
+        return [switch.ports[port]]
+    parts = [f"{port}:{number}" for number in range(1, 9)]
+    return [switch.ports[part] for part in parts if part in switch.ports] or [switch.port(port)]
+
+
+def _add_states(switch: Switch, readings: Readings) -> None:
+    for _, trouble in readings.all(shapes.Troubleshooting, "vrp.troubleshooting"):
+        for report in trouble.value.interfaces:
+            if is_physical(report.port) and report.bit_error_rate is not None:
+                line = report.lines.get("bit_error_rate", [report.line])[0]
+                switch.port(report.port).ber = trouble.about(report.bit_error_rate, line)
+    for _, full in readings.all(shapes.Interfaces, "vrp.interface"):
+        for interface in full.value.interfaces:
+            if is_physical(interface.port):
+                _add_interface(switch.port(interface.port), full.about(interface, interface.line))
+    for _, brief in readings.all(shapes.BriefInterfaces, "vrp.interface_brief"):
+        for row in brief.value.interfaces:
+            if is_physical(row.port):
+                end = switch.port(row.port)
+                end.up, end.shut_down = brief.about(row.up, row.line), row.admin_down or row.phy.startswith("^")
+                end.in_service = True if "(" in row.phy and not row.up else end.in_service
+
+
+def _add_interface(end: End, fact: Fact[shapes.Interface]) -> None:
+    interface = fact.value
+    end.up, end.shut_down = fact.about(interface.state == "UP"), interface.admin_down
+    end.now = end.now or device_time(interface.now)
+    end.in_service = interface.error_down or None
+    if interface.description:
+        end.description = fact.about(interface.description, interface.lines.get("description", [fact.line])[0])
+    if interface.optic:
+        end.optics.append(fact.about(interface.optic, interface.optic.line))
+    # A port that was never up has a down time too: that of the boot.
+    if interface.last_up and interface.state != "UP" and (time := device_time(interface.last_down)):
+        end.downs.append(fact.about(time, interface.lines.get("last_down", [fact.line])[0]))
+
+
+def _add_optics(switch: Switch, readings: Readings) -> None:
+    # The later kind knows more: only it gives host SNR and lane flags.
+    for command, fact in readings.all(shapes.Optics, "vrp.transceiver", "vrp.optical_module"):
+        for optic in fact.value.optics:
+            for end in _ends_of(switch, optic.port or command.port or "port"):
+                end.optics.append(fact.about(optic, optic.line))
+    parts = Counter(parent_port(name) for name in switch.ports)
+    for name, end in switch.ports.items():
+        if ":" in name:
+            end.split = (int(name.rpartition(":")[2]), parts[parent_port(name)])
+
+
+def _add_counters(switch: Switch, readings: Readings) -> None:
+    errors: dict[tuple[str, str, str], list[Fact[int | None]]] = defaultdict(list)
+    for _, tables in readings.series(shapes.ErrorCounters, "vrp.error_counters"):
+        for table in tables:
+            for row in table.value.interfaces:
+                for name, field in (("CRC", "crc"), ("Symbols", "symbols")):
+                    fact = table.about(getattr(row, field), row.lines.get(field, [row.line])[0])
+                    errors[row.port, name, table.value.kind].append(fact)
+    for _, details in readings.series(shapes.Interfaces, "vrp.interface"):
+        for full in details:
+            for interface in full.value.interfaces:
+                line = interface.lines.get("crc", [interface.line])[0]
+                errors[interface.port, "CRC", full.value.kind].append(full.about(interface.crc, line))
+    # inErrors also counts oversize frames, which are a matter of settings; it serves where CRC was not read twice.
+    detailed = {port for (port, _, _), facts in errors.items() if len(facts) > 1}
+    for _, briefs in readings.series(shapes.BriefInterfaces, "vrp.interface_brief"):
+        for brief in briefs:
+            for entry in brief.value.interfaces:
+                if entry.port not in detailed:
+                    errors[entry.port, "inErrors", brief.value.kind].append(brief.about(entry.in_errors, entry.line))
+    for (port, name, _), facts in errors.items():
+        if is_physical(port):
+            switch.port(port).errors += rise_of(name, facts)
+    _add_pfc(switch, readings)
+
+
+def _add_pfc(switch: Switch, readings: Readings) -> None:
+    queues: dict[tuple[str, int], list[Fact[shapes.PfcQueue]]] = defaultdict(list)
+    for _, tables in readings.series(shapes.Pfc, "vrp.pfc"):
+        for table in tables:
+            for queue in table.value.queues:
+                queues[queue.port, queue.queue].append(table.about(queue, queue.line))
+    for (port, _), facts in queues.items():
+        if is_physical(port):
+            switch.port(port).pauses += rise_of("PFC", [fact.about(fact.value.rx_frames) for fact in facts])
+            switch.port(port).deadlocks += rise_of("PFC", [fact.about(fact.value.deadlocks) for fact in facts])
+
+
+def _add_downs(switch: Switch, readings: Readings) -> None:
+    """The alarm history, the log and the active alarms each tell of the same downs; count each once."""
+    for notice in (*_alarms(readings, "vrp.alarm_history", "vrp.alarm_active"), *_messages(readings)):
+        value, time = notice.value, device_time(notice.value.time)
+        if value.port and is_physical(value.port) and time and value.oper == "DOWN" and value.admin != "DOWN":
+            end = switch.port(value.port)
+            if not any(
+                abs((down.value - time).total_seconds()) <= (_SAME_EVENT_SECONDS if down.source != notice.source else 0)
+                for down in end.downs
+            ):
+                end.downs.append(notice.about(time))
+
+
+def _alarms(readings: Readings, *kinds: str) -> Iterator[Fact[shapes.Notice]]:
+    for _, fact in readings.all(shapes.Alarms, *kinds):
+        yield from (fact.about(alarm, alarm.line) for alarm in fact.value.alarms)
+
+
+def _messages(readings: Readings) -> Iterator[Fact[shapes.Notice]]:
+    """Newest first. A buffer is in that order already, and only its order parts events of one second."""
+    for command, fact in readings.all(shapes.Log, *_LOGS):
+        messages = fact.value.messages
+        times = [message.time for message in messages if message.time]
+        oldest_first = command.kind == "vrp.terminal_monitor" or (bool(times) and times[0] < times[-1])
+        yield from (fact.about(message, message.line) for message in (messages[::-1] if oldest_first else messages))
+
+
+def _active_alarms(readings: Readings) -> Iterator[Fact[shapes.Notice]]:
+    """The switch's own list or, without it, what the log raises and never clears."""
+    yield from (
+        alarm for alarm in _alarms(readings, "vrp.alarm_active", "vrp.alarm_hardware") if alarm.value.state != "cleared"
+    )
+    if "vrp.alarm_active" in readings.kinds:
+        return
+    settled = set()
+    for message in _messages(readings):
+        value = message.value
+        subject = ("link" if value.oper else value.id_number, value.port or value.parameters.get("EntPhysicalName"))
+        if subject not in settled and (value.oper == "DOWN" or (value.state == "active" and not value.oper)):
+            yield message
+        settled.add(subject)

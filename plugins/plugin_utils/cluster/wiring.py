@@ -1,0 +1,169 @@
+"""Joining the two ends of each link, from the surest source that knows it."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Generic, TypeVar
+
+from ..parsers import Command, shapes
+from ..parsers.ports import is_physical, normalise_port
+from .facts import Fact
+from .model import End, Host, JoinedBy, Link, Switch
+from .readings import Readings
+
+D = TypeVar("D", Host, Switch)
+P = TypeVar("P", bound=shapes.Parsed)
+_NPU_IN_TEXT = re.compile(r"(?<![a-z])(?:npu|chip|dev(?:ice)?)[\s_#:-]?(\d{1,2})(?![\d/]|-\d)")
+_PORT_IN_TEXT = re.compile(r"(?:\d+g[a-z]+|x?ge|x?gigabitethernet) ?\d+(?:/\d+)+(?::\d+)?")
+_WORD = re.compile(r"[a-z0-9]+")
+_MOST_WORDS = 40
+
+
+class _Directory(Generic[D]):
+    """Finds devices by any of their names. A name that two devices share finds neither."""
+
+    def __init__(self, devices: Iterable[D]) -> None:
+        self._by_name: dict[str, set[D]] = defaultdict(set)
+        for device in devices:
+            for name in device.names:
+                self._by_name[name.lower()].add(device)
+                if not name.replace(".", "").isdigit():
+                    self._by_name[name.lower().partition(".")[0]].add(device)
+
+    def all(self, name: str | None) -> set[D]:
+        name = (name or "").lower()
+        if name.endswith("..."):
+            return {one for known, found in self._by_name.items() if known.startswith(name[:-3]) for one in found}
+        return self._by_name.get(name, set())
+
+    def find(self, name: str | None) -> D | None:
+        found: set[D] = self.all(name)
+        return next(iter(found)) if len(found) == 1 else None
+
+    def named_in(self, text: str) -> tuple[D, str] | None:
+        """The device with the longest name in `text`, and the text without that name."""
+        words = list(_WORD.finditer(text))[:_MOST_WORDS]
+        spans = [(first.start(), last.end()) for at, first in enumerate(words) for last in words[at:]]
+        for start, stop in sorted(spans, key=lambda span: span[0] - span[1]):
+            if device := self.find(text[start:stop]):
+                return device, f"{text[:start]} {text[stop:]}"
+        return None
+
+
+def join_ends(
+    hosts: Mapping[str, Host], switches: Mapping[str, Switch], readings: Mapping[str, Readings]
+) -> list[Link]:
+    """Every end is in exactly one link; one whose far end is unknown stands alone."""
+    wiring = _Wiring(hosts, switches, readings)
+    wiring.by_lldp(earlier=False)
+    wiring.by_lldp(earlier=True)
+    wiring.by_description()
+    wiring.to_unread_neighbours()
+    ends = [end for host in hosts.values() for end in host.ends]
+    ends += [end for switch in switches.values() for end in switch.ports.values()]
+    return list(dict.fromkeys(wiring.links.get(end) or Link(end) for end in ends))
+
+
+class _Wiring:
+    def __init__(
+        self, hosts: Mapping[str, Host], switches: Mapping[str, Switch], readings: Mapping[str, Readings]
+    ) -> None:
+        self.hosts, self.switches, self.readings = hosts, switches, readings
+        self.links: dict[End, Link] = {}
+        self._hosts = _Directory(hosts.values())
+        self._switches = _Directory(switches.values())
+        self._by_address: dict[str, list[Switch]] = defaultdict(list)
+        for switch in switches.values():
+            for address in set(switch.addresses):
+                self._by_address[address].append(switch)
+        self._by_mac = {npu.mac: npu.ethernet for host in hosts.values() for npu in host.npus.values() if npu.mac}
+        self._unread: list[tuple[End, End, JoinedBy]] = []
+
+    def by_lldp(self, earlier: bool) -> None:
+        """LLDP is gone from a link that is down, but an earlier bundle may still hold it."""
+        how: JoinedBy = "earlier_bundle" if earlier else "lldp"
+        for name, host in self.hosts.items():
+            if not earlier or self._has_loose(host.ends):
+                for command, heard in self._heard(name, shapes.HostLldp, ("hccn.lldp",), earlier):
+                    self._join_npu(host, command, heard.value, how)
+        for name, switch in self.switches.items():
+            if not earlier or self._has_loose(switch.ports.values()):
+                for _, table in self._heard(name, shapes.Neighbors, ("vrp.lldp", "vrp.lldp_brief"), earlier):
+                    for neighbor in table.value.neighbors:
+                        if is_physical(neighbor.local):
+                            self._join_neighbor(switch.port(neighbor.local), neighbor, how)
+
+    def by_description(self) -> None:
+        """Descriptions go out of date, and count NPUs from 0 or 1. They are believed unless LLDP mostly says no."""
+        heard = {end: far.device for end, far, how in self._unread if how == "lldp"}
+        for switch in self.switches.values():
+            if any(end.description and end not in self.links for end in switch.ports.values()):
+                claims = [(end, far) for end in switch.ports.values() if (far := self._described(end))]
+                borne_out = Counter(far in self.links[end].ends for end, far in claims if end in self.links)
+                for end, far in claims if borne_out[False] <= borne_out[True] else ():
+                    if heard.get(end, far.device) == far.device and far not in heard:
+                        self._join(end, far, "description")
+
+    def to_unread_neighbours(self) -> None:
+        """Name the far ends that were not collected, once nothing better has turned up."""
+        for end, far, how in self._unread:
+            self._join(end, far, how)
+
+    def _heard(
+        self, device: str, shape: type[P], kinds: tuple[str, ...], earlier: bool
+    ) -> Iterator[tuple[Command, Fact[P]]]:
+        readings = self.readings[device]
+        for kind in kinds:
+            yield from readings.earlier(shape, kind) if earlier else readings.all(shape, kind)
+
+    def _has_loose(self, ends: Iterable[End]) -> bool:
+        return any(end not in self.links and (end.up is None or end.is_down) for end in ends)
+
+    def _join_npu(self, host: Host, command: Command, heard: shapes.HostLldp, how: JoinedBy) -> None:
+        npu = host.npus.get(command.npu)
+        end = npu.ethernet if npu else None
+        if end is None or not heard.port:
+            return
+        switch = self._switch(heard.system_name, heard.management_ip)
+        name = heard.system_name or heard.management_ip or heard.chassis_mac
+        if switch:
+            self._join(end, switch.port(heard.port), how)
+        elif name:
+            self._unread.append((end, End(name, heard.port, "switch"), how))
+
+    def _join_neighbor(self, end: End, neighbor: shapes.Neighbor, how: JoinedBy) -> None:
+        switch = self._switch(neighbor.device, neighbor.management_ip)
+        if npu_end := self._by_mac.get(neighbor.mac or ""):
+            self._join(npu_end, end, how)
+        elif switch and is_physical(neighbor.port):
+            self._join(end, switch.port(neighbor.port), how)
+        elif host := self._hosts.find(neighbor.device):
+            self._unread.append((end, End(host.device.name, None, "npu"), how))
+        elif neighbor.device:
+            self._unread.append((end, End(neighbor.device, neighbor.port, "switch"), how))
+
+    def _switch(self, name: str | None, address: str | None) -> Switch | None:
+        named, addressed = self._switches.all(name), set(self._by_address.get(address or "", ()))
+        found = (named & addressed) or named or addressed
+        return next(iter(found)) if len(found) == 1 else None
+
+    def _described(self, end: End) -> End | None:
+        text = end.description.value.lower() if end.description else ""
+        if (found := self._hosts.named_in(text)) and (number := _NPU_IN_TEXT.search(found[1])):
+            host, chip = found[0], int(number[1])
+            npu = host.npus.get(chip)
+            return (npu and npu.ethernet) or End(host.device.name, f"NPU {chip}", "npu")
+        if (other := self._switches.named_in(text)) and (port := _PORT_IN_TEXT.search(other[1])):
+            name = normalise_port(port[0])
+            return other[0].ports.get(name) or End(other[0].device.name, name, "switch")
+        return None
+
+    def _join(self, one: End, other: End, how: JoinedBy) -> None:
+        if one is other or one in self.links or other in self.links:
+            return
+        if how != "lldp" and one.up and other.up and one.up.value != other.up.value:
+            return  # One is up and the other is down, so the cable has been moved since.
+        a, b = sorted((one, other), key=lambda end: (not end.on_host, end.device, end.component or ""))
+        self.links[one] = self.links[other] = Link(a, b, how)

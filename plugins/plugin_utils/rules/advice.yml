@@ -1,0 +1,102 @@
+---
+# What to do, cheapest step first. {here} is the finding's place with its serial, room and rack; {peer} is the far end.
+
+reseat_module:
+  en: Reseat the optical module in {here}; replace it if the fault stays.
+  zh: 重新插拔 {here} 的光模块；故障仍在则更换。
+replace_module:
+  en: Reseat, then replace the optical module in {here}.
+  zh: 重新插拔 {here} 的光模块，无效则更换。
+enable_high_power:
+  en: Switch the module in {here} to high-power mode; reseat or replace it if it falls back.
+  zh: 为 {here} 的光模块开启高功率模式；若再次回落则插拔或更换。
+enable_laser:
+  en: Find out who switched off the laser in {here}, then switch it on.
+  zh: 确认 {here} 的光模块为何被关光，然后重新开启发光。
+end_loopback:
+  en: If no test is running, switch off the loopback on {here}.
+  zh: 确认没有测试在进行后，关闭 {here} 的环回。
+cool_module:
+  en: Check the airflow at {here}; if its neighbours are cool, replace the module.
+  zh: 检查 {here} 的散热；若相邻光模块温度正常，则更换该光模块。
+module_then_board:
+  en: Reseat, then replace the module in {here}. If that does not help, the board behind it is at fault.
+  zh: 重新插拔 {here} 的光模块，无效则更换；仍无效则是其所在单板故障。
+clean_fibre:
+  en: Clean both ends of the fibre from {peer} to {here}; replace the fibre if the light stays weak.
+  zh: 清洁 {peer} 至 {here} 光纤的两端；光功率仍低则更换光纤。
+replace_fibre:
+  en: Plug in or replace the fibre between {here} and {peer}. Both modules send light.
+  zh: 插好或更换 {here} 与 {peer} 之间的光纤。两端光模块发光正常。
+trace_fibre:
+  en: Trace the fibres of {here} and {peer} against the cabling plan, then check the module in this port.
+  zh: 对照布线表核查 {here} 与 {peer} 的光纤，再检查本端光模块。
+both_modules:
+  en: Check the fibre and reseat the modules in {here} and {peer}; replace each that still sends weakly.
+  zh: 检查光纤并重新插拔 {here} 与 {peer} 的光模块；发光仍弱的一端需更换。
+match_modules:
+  en: Check that the modules in {here} and {peer} are of one type. A long-reach one on a short fibre needs an attenuator.
+  zh: 确认 {here} 与 {peer} 的光模块型号匹配；长距模块接短纤需加光衰。
+clean_then_far_module:
+  en: Clean the fibre to {peer}; if the signal stays poor, replace the module that sends it, in {here}.
+  zh: 清洁至 {peer} 的光纤；信号仍差则更换发送端 {here} 的光模块。
+clean_then_both:
+  en: Clean, then replace the fibre between {here} and {peer}; if the signal stays poor, replace both modules.
+  zh: 清洁或更换 {here} 与 {peer} 之间的光纤；信号仍差则更换两端光模块。
+collect_far_end:
+  en: Clean the fibre at {here}, and collect {peer} too. Without it, fibre and far module cannot be told apart.
+  zh: 清洁 {here} 的光纤，并补采{peer}的数据；缺少对端数据无法区分光纤与对端光模块。
+swap_test:
+  en: Clean the fibre between {here} and {peer}. Then swap fibre and each module in turn; the fault follows the bad one.
+  zh: 清洁 {here} 与 {peer} 之间的光纤，再依次交叉光纤和两端光模块；故障跟随哪个部件就更换哪个。
+enable_port:
+  en: If the NPU is meant to be in service, run "undo shutdown" on {here}.
+  zh: 若该 NPU 应处于业务状态，请在 {here} 上执行 undo shutdown。
+check_unused:
+  en: Nothing, if {here} is spare. Otherwise check its module and fibre.
+  zh: 若 {here} 为空闲端口则无需处理，否则检查光模块和光纤。
+compare_times:
+  en: If a job died at that time and no one was working on the link, clean the fibre between {here} and {peer}.
+  zh: 若任务恰在此时失败且无人操作该链路，请清洁 {here} 与 {peer} 之间的光纤。
+check_gateway:
+  en: Check the address, gateway and netdetect address of {here}, and the VLAN of {peer}.
+  zh: 检查 {here} 的 IP、网关和 netdetect 地址，以及 {peer} 的 VLAN。
+check_congestion:
+  en: Look for a slow receiver or a PFC/ECN mismatch beyond {here}. No part needs replacing.
+  zh: 排查 {here} 下游是否有慢速接收端或 PFC/ECN 配置不一致；无需更换部件。
+npu_missing:
+  en: Power-cycle the host; if {here} stays missing, have it reseated or replaced.
+  zh: 对主机下电再上电；若 {here} 仍不在位，请重新插拔或更换。
+npu_count:
+  en: If the host is built with {found} chips, set ascend_npu_count. Otherwise power-cycle it, then service {here}.
+  zh: 若该主机本就只有 {found} 个芯片，请设置 ascend_npu_count；否则下电再上电，仍不在位则维修 {here}。
+driver_failed:
+  en: Run npu-smi as root on {here} and read dmesg. After a kernel update, install the driver again.
+  zh: 在 {here} 上以 root 执行 npu-smi 并查看 dmesg；若升级过内核，请重装驱动。
+npu_unhealthy:
+  en: Once it is idle, reset {here} or restart the host; if the alarm returns, give its code to the vendor.
+  zh: 空闲后复位 {here} 或重启主机；告警复现则将错误码提交厂商。
+hbm_ecc:
+  en: Reset {here} so that the bad page is isolated, then stress-test its HBM; replace it if errors return.
+  zh: 复位 {here} 以隔离故障页，再做 HBM 压测；错误复现则更换 NPU。
+replace_npu:
+  en: Have {here} replaced.
+  zh: 更换 {here}。
+hccs_link:
+  en: Power-cycle the host. If the link stays degraded, reseat the board and cables of {here}.
+  zh: 对主机下电再上电；链路仍降级则重新插拔 {here} 的单板和线缆。
+bmc_alarm:
+  en: Inspect {here}; reseat, then replace the part that the alarm names.
+  zh: 检查 {here}；重新插拔告警所指部件，无效则更换。
+bmc_sensor:
+  en: Check the cooling and power that {here} measures.
+  zh: 检查 {here} 所测部位的散热和供电。
+switch_alarm:
+  en: Inspect {here}; look up alarm {code} in the switch's manual, and reseat or replace any part that it names.
+  zh: 检查 {here}；在交换机手册中查询告警 {code}，插拔或更换告警所指部件。
+switch_part:
+  en: Check the power feed and seating of {here}; replace it if it stays abnormal.
+  zh: 检查 {here} 的供电及是否插紧；仍异常则更换。
+follows:
+  en: Follows from the fault at {root}; mend that first.
+  zh: 由 {root} 的故障引起，请先处理该根因。

@@ -1,0 +1,96 @@
+"""The finding, which every rule yields and every report shows."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+from ..cluster.facts import Evidence
+from ..tables import load_table
+
+Severity = Literal["critical", "warning", "info"]
+Suspect = Literal["device", "path", "undetermined"]
+SEVERITIES: tuple[Severity, ...] = ("critical", "warning", "info")
+
+RULES: dict[str, dict[str, Any]] = load_table(__file__, "rules.yml")
+ADVICE: dict[str, dict[str, str]] = load_table(__file__, "advice.yml")
+
+
+class Place(NamedTuple):
+    device: str
+    component: str | None
+
+    def __str__(self) -> str:
+        return f"{self.device} {self.component}" if self.component else self.device
+
+
+@dataclass(frozen=True)
+class Part:
+    kind: str
+    serial: str | None = None
+
+
+@dataclass(eq=False)
+class Finding:
+    rule: str
+    severity: Severity
+    place: Place
+    evidence: list[Evidence]
+    values: dict[str, str] = field(default_factory=dict)
+    """What fills the rule's summary and advice. None of it depends on the language."""
+    peer: Place | None = None
+    suspect: Suspect = "device"
+    part: Part | None = None
+    codes: list[str] = field(default_factory=list)
+    action: str | None = None
+    """A key of advice.yml, where it is not the rule's usual one."""
+    hosts: tuple[str, ...] = ()
+    """The hosts that cannot run jobs while this fault stands."""
+    effects: list[Finding] = field(default_factory=list)
+
+    @property
+    def id(self) -> str:
+        return f"{self.rule}:{self.place.device}:{self.place.component or '-'}"
+
+    @property
+    def is_fault(self) -> bool:
+        return self.severity != "info"
+
+    def explain(self, signs: Iterable[Finding]) -> None:
+        """Hang other signs of the same fault under this one. A cause is as grave as its worst effect."""
+        for sign in list(signs):
+            if sign is not self:
+                self.effects += [sign, *sign.effects]
+                sign.effects = []
+                self.severity = worst(self.severity, sign.severity)
+                self.hosts = tuple(dict.fromkeys(self.hosts + sign.hosts))
+
+
+def worst(*severities: Severity) -> Severity:
+    return min(severities, key=SEVERITIES.index)
+
+
+def one_root(signs: Iterable[Finding]) -> list[Finding]:
+    """Make the first fault among `signs` the cause of all the rest."""
+    ordered = sorted(signs, key=lambda sign: not sign.is_fault)
+    if ordered:
+        ordered[0].explain(ordered[1:])
+    return ordered[:1]
+
+
+def with_causes(roots: Iterable[Finding]) -> Iterator[tuple[Finding, Finding | None]]:
+    """Each finding once, with its root. Findings that share an id are one finding with more evidence."""
+    listed: dict[str, tuple[Finding, Finding | None]] = {}
+    ordered = sorted(roots, key=lambda root: (SEVERITIES.index(root.severity), root.place.device, root.id))
+    first_roots = {root.id: root for root in reversed(ordered)}
+    for root in ordered:
+        cause = first_roots[root.id]
+        for finding in (root, *root.effects):
+            kept = first_roots.get(finding.id)
+            kept, _ = listed.setdefault(finding.id, (kept, None) if kept else (finding, cause))
+            if kept is not finding:
+                kept.evidence = list(dict.fromkeys(kept.evidence + finding.evidence))
+                kept.codes = list(dict.fromkeys(kept.codes + finding.codes))
+                kept.severity = worst(kept.severity, finding.severity)
+    return iter(listed.values())

@@ -1,0 +1,100 @@
+"""Which limit a reading is held against: the profile's, else the module's own, else the reference table's."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import Literal, Optional
+
+from ..tables import load_table
+
+BOUNDS = ("low_alarm", "low_warn", "high_warn", "high_alarm")
+Origin = Literal["profile", "module", "reference"]
+Side = Literal["low", "high"]
+Layer = Mapping[str, Optional[float]]
+"""Bounds by name. In a profile, None switches a bound off."""
+
+_TABLE = load_table(__file__, "limits.yml")
+UNITS: dict[str, str] = _TABLE["metrics"]
+SCOPES: tuple[str, ...] = tuple(_TABLE["limits"])
+
+
+@dataclass(frozen=True)
+class Breach:
+    """A limit that a reading is beyond."""
+
+    side: Side
+    alarm: bool
+    limit: float
+    origin: Origin
+
+
+@dataclass(frozen=True)
+class Range:
+    """The limits in force for one metric, alarms first."""
+
+    limits: tuple[Breach, ...]
+
+    def breach(self, value: float) -> Breach | None:
+        for limit in self.limits:
+            if value < limit.limit if limit.side == "low" else value > limit.limit:
+                return limit
+        return None
+
+
+def read_limit(text: str, unit: str) -> float:
+    """Read a number that may carry its unit. Optical power may also be given in mW."""
+    match = re.fullmatch(r"([-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)\s*(.*)", text.strip().lower().replace("−", "-"))
+    if match and math.isfinite(value := float(match[1])):
+        if match[2] in ("", unit.lower()):
+            return value
+        if match[2] == "mw" and unit == "dBm" and value > 0:
+            return 10 * math.log10(value)
+    raise ValueError(f"'{text}' is not a number in {unit}" + (" or mW" if unit == "dBm" else ""))
+
+
+@cache
+def reference(scope: str, metric: str) -> Layer:
+    entry = _TABLE["limits"][scope].get(metric) or _TABLE["limits"]["all"].get(metric, {})
+    return {bound: read_limit(str(entry[bound]), UNITS[metric]) for bound in BOUNDS if bound in entry}
+
+
+def combine(profile: Layer, module: Layer, table: Layer) -> Range:
+    """Take each side, low and high, from the first layer that speaks of it.
+
+    A later layer only adds the alarm to a side that has just a warning, and only if it lies beyond that
+    warning. It never adds a warning: a long-reach module is sound well below the table's.
+    """
+    layers: tuple[tuple[Origin, Layer], ...] = (("profile", profile), ("module", module), ("reference", table))
+    alarms: list[Breach] = []
+    warnings: list[Breach] = []
+    sides: tuple[Side, ...] = ("low", "high")
+    for side in sides:
+        warn_key, alarm_key = f"{side}_warn", f"{side}_alarm"
+        speaking = [(origin, layer) for origin, layer in layers if warn_key in layer or alarm_key in layer]
+        if not speaking:
+            continue
+        warn = speaking[0][1].get(warn_key)
+        if warn is not None:
+            warnings.append(Breach(side, False, warn, speaking[0][0]))
+        origin, layer = next((pair for pair in speaking if alarm_key in pair[1]), speaking[0])
+        alarm = layer.get(alarm_key)
+        if alarm is not None and (warn is None or (alarm <= warn if side == "low" else alarm >= warn)):
+            alarms.append(Breach(side, True, alarm, origin))
+    return Range((*alarms, *warnings))
+
+
+def believable(metric: str, claimed: Layer) -> Layer:
+    """Keep those of a module's limits that can be true; third-party modules are known to hold nonsense."""
+    kept = {bound: value for bound, value in claimed.items() if value is not None}
+    if UNITS[metric] == "dBm":
+        # No datacentre optic needs more than 2 mW to work, or is overloaded by 0.1 mW.
+        kept = {bound: value for bound, value in kept.items() if (-40 < value < 3 if "low" in bound else value > -10)}
+    lows = [value for bound, value in kept.items() if "low" in bound]
+    highs = [value for bound, value in kept.items() if "high" in bound]
+    if (lows and highs and max(lows) >= min(highs)) or (highs and UNITS[metric] != "dBm" and min(highs) <= 0):
+        return {}
+    return kept

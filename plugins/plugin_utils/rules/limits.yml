@@ -1,0 +1,54 @@
+---
+# The reference table: what applies where neither the profile nor the module gives a limit.
+# Comparisons are strict and per lane. A scope's entry replaces the one under "all".
+metrics:
+  tx_power: dBm
+  rx_power: dBm
+  bias: mA
+  host_snr: dB
+  media_snr: dB
+  power_spread: dB
+  snr_spread: dB
+  path_loss: dB
+  path_loss_single_mode: dB
+  temperature: C
+  voltage: V
+  ber: ratio
+  error_rise: frames
+  pause_rate: frames/s
+  link_downs: per 24 h
+  isolated_pages: pages
+
+sources:
+  vendor: the vendor's toolkit, ascend-fd-tk
+  ieee_sr: IEEE 802.3 SR channel loss of 1.9 dB, plus about 3 dB that a module's monitor may be off
+  ieee_lr: IEEE 802.3 LR channel loss of 6.3 dB, plus the same 3 dB
+  damage: project choice; with FEC, a sound link damages no frame in a few seconds
+  pause: project choice; four times the rate seen on a healthy NPU in training
+  spare_rows: the vendor's event 0x80e18402, raised when all 64 spare HBM rows are used
+
+limits:
+  all:
+    bias: {low_alarm: 6, high_alarm: 10, source: vendor}
+    host_snr: {low_alarm: 18, low_warn: 20, source: vendor}
+    media_snr: {low_alarm: 18, low_warn: 20, source: vendor}
+    power_spread: {high_warn: 3, source: vendor}
+    snr_spread: {high_warn: 3, source: vendor}
+    path_loss: {high_warn: 5, source: ieee_sr}
+    path_loss_single_mode: {high_warn: 9.3, source: ieee_lr}
+    ber: {high_warn: 5.0e-6, high_alarm: 2.0e-4, source: vendor}
+    error_rise: {high_warn: 0, source: damage}
+    pause_rate: {high_warn: 100000, source: pause}
+    link_downs: {high_warn: 5, source: vendor}
+    isolated_pages: {high_alarm: 63, source: spare_rows}
+  npu:
+    tx_power: {low_alarm: 0.2 mW, high_alarm: 2.5 mW, source: vendor}
+    rx_power: {low_alarm: 0.1445 mW, low_warn: 0.6 mW, high_alarm: 2.3 mW, source: vendor}
+  switch:
+    tx_power: {low_alarm: -9.6, low_warn: -7.0, high_warn: 5.5, high_alarm: 7.0, source: vendor}
+    rx_power: {low_alarm: -10.0, low_warn: -6.5, high_warn: 5.5, high_alarm: 7.0, source: vendor}
+  npu_950: &ascend_950
+    tx_power: {low_alarm: -7.5995, low_warn: -4.6005, high_warn: 5.5, high_alarm: 7, source: vendor}
+    rx_power: {low_alarm: -9.4006, low_warn: -6.3997, high_warn: 5.5, high_alarm: 7, source: vendor}
+    bias: {low_alarm: 0.5, low_warn: 1, high_warn: 11, high_alarm: 12, source: vendor}
+  nic: *ascend_950

@@ -1,0 +1,140 @@
+"""NPUs that are missing, unhealthy or losing memory."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ..cluster.facts import Evidence
+from ..cluster.model import Host, Npu
+from .findings import Finding, Part, Place, Severity
+from .profile import Profile
+
+LINK_DOWN_CODES = frozenset({0x81078603})
+"""Health codes by which a sound NPU reports that its network port is down."""
+_BOARD_SIZES = {"910": 8, "a2": 8, "a3": 16, "950": 8}
+_PCI_GONE = "ff"
+
+
+def npu_finding(
+    rule: str, severity: Severity, host: Host, npu: Npu, evidence: list[Evidence], **values: str
+) -> Finding:
+    name = host.device.name
+    return Finding(
+        rule, severity, Place(name, npu.component), evidence, values, part=Part("npu", npu.serial), hosts=(name,)
+    )
+
+
+def judge_driver(host: Host) -> list[Finding]:
+    failure, name = host.driver_failure, host.device.name
+    if failure is None:
+        return []
+    evidence = failure.quote()
+    return [
+        Finding("npu.driver_failed", "critical", Place(name, None), evidence, {"text": evidence[0].text}, hosts=(name,))
+    ]
+
+
+def judge_npu(host: Host, npu: Npu, profile: Profile) -> Iterator[Finding]:
+    """The sign that best names the fault comes first."""
+    if npu.ecc:
+        ecc = npu.ecc.value
+        pages = ecc.hbm_double_bit_isolated_pages or 0
+        if breach := profile.range("all", "isolated_pages").breach(pages):
+            evidence = npu.ecc.quote(*ecc.lines.get("hbm_double_bit_isolated_pages", ()))
+            values = {"value": str(pages), "limit": f"{breach.limit:g}", "origin": breach.origin}
+            yield npu_finding("npu.hbm_worn", "critical" if breach.alarm else "warning", host, npu, evidence, **values)
+        for name, memory in (("hbm_double_bit_errors", "HBM"), ("ddr_double_bit_errors", "DDR")):
+            if count := getattr(ecc, name):
+                evidence = npu.ecc.quote(*ecc.lines.get(name, ()))
+                yield npu_finding("npu.hbm_ecc", "critical", host, npu, evidence, value=str(count), memory=memory)
+    yield from _health(host, npu)
+    if npu.hccs and (hccs := npu.hccs.value).health not in (None, "OK"):
+        evidence = npu.hccs.quote(*hccs.lines.get("health", ()), *hccs.lines.get("lane_mode", ())[:1])
+        lanes = " ".join("-" if width is None else str(width) for width in hccs.lane_mode)
+        finding = npu_finding("hccs.degraded", "warning", host, npu, evidence, health=hccs.health or "", lanes=lanes)
+        finding.suspect, finding.part = "undetermined", None
+        yield finding
+
+
+def _health(host: Host, npu: Npu) -> Iterator[Finding]:
+    bad = [fact for fact in npu.health if fact.value.health.upper() != "OK"]
+    if bad:
+        fullest = bad[-1].value
+        severity: Severity = "warning" if fullest.health.lower() == "warning" else "critical"
+        evidence = [quote for fact in bad for quote in fact.quote()]
+        details = [*fullest.lines.get("error_codes", ())[:1], *fullest.lines.get("error_information", ())]
+        evidence += bad[-1].quote(*details) if details else []
+        text = ": ".join(filter(None, (" ".join(fullest.error_codes), *fullest.error_information[:1])))
+        finding = npu_finding("npu.unhealthy", severity, host, npu, evidence, health=fullest.health, text=text)
+        finding.codes = list(fullest.error_codes)
+        yield finding
+
+
+def reports_link_only(finding: Finding, npu: Npu) -> bool:
+    numbers = {number for fact in npu.health for number in fact.value.error_numbers}
+    return finding.rule == "npu.unhealthy" and bool(numbers) and numbers <= LINK_DOWN_CODES
+
+
+def missing_npus(host: Host, profile: Profile, lost: set[int]) -> dict[int | None, Finding]:
+    """Nothing reports a lost card for certain, so every count that is at hand is compared.
+
+    `lost` holds the chips that the BMC has lost. The key None stands for a chip whose id nothing tells.
+    """
+    if host.driver_failure:
+        return {}
+    gone = {npu.id: evidence for npu in host.npus.values() if (evidence := _off_the_bus(host, npu))}
+    listed = {npu.id for npu in host.npus.values() if npu.listed and npu.id is not None}
+    expected, guessed = len(listed), False
+    if host.listing:
+        absent, expected, guessed = _unlisted(host, listed, host.device.npu_count or profile.npu_count, lost)
+        gone.update(absent)
+    counts = {"found": str(len(listed - set(gone))), "expected": str(max(expected, len(listed | set(gone))))}
+    findings = {}
+    for chip, evidence in gone.items():
+        npu = host.npus.get(chip) or Npu(chip)
+        findings[chip] = npu_finding("npu.missing", "critical", host, npu, evidence, **counts)
+        if guessed and chip not in listed:
+            findings[chip].action = "npu_count"
+    return findings
+
+
+def _off_the_bus(host: Host, npu: Npu) -> list[Evidence]:
+    """For a chip that the driver lists, or once listed."""
+    evidence = npu.unknown_to_driver.quote() if npu.unknown_to_driver else []
+    if host.pci and npu.bus_id and host.generation not in ("310", "310p"):
+        function = next((one for one in host.pci.value if one.bus_id == npu.bus_id.value), None)
+        if function and function.revision == _PCI_GONE:
+            evidence += host.pci.quote(function.line)
+        elif not function and len(host.pci.value) < sum(other.listed is not None for other in host.npus.values()):
+            evidence += npu.bus_id.quote() + host.pci.quote(*(one.line for one in host.pci.value))
+    return evidence
+
+
+def _unlisted(
+    host: Host, listed: set[int], declared: int | None, lost: set[int]
+) -> tuple[dict[int | None, list[Evidence]], int, bool]:
+    """The chips that the driver should list and does not, how many it should, and whether that is a guess."""
+    assert host.listing is not None
+    rows = [quote for npu in host.npus.values() if npu.listed for quote in npu.listed.quote()] or host.listing.quote()
+    if declared and len(listed) >= declared:
+        return {}, declared, False
+    absent: dict[int | None, list[Evidence]] = {chip: list(rows) for chip in lost - listed}
+    absent.update((chip, fact.quote() + rows) for chip, fact in host.once_present.items() if chip not in listed)
+    on_bus = (
+        len(host.pci.value) * (2 if host.generation == "310p" and len(listed) > len(host.pci.value) else 1)
+        if host.pci
+        else 0
+    )
+    board = _BOARD_SIZES.get(host.generation or "", 0)
+    board *= 2 if host.generation == "a2" and max(listed, default=0) >= board else 1
+    # More than half a board is a board with chips missing; fewer may be cards in slots, or a virtual machine.
+    usual = board if board / 2 < len(listed) and listed <= set(range(board)) else 0
+    known = max(declared or 0, on_bus, len(listed) + len(absent), 0 if listed else 1)
+    expected = known if declared else max(known, usual)
+    short = expected - len(listed) - len(absent)
+    if short > 0:
+        holes = [chip for chip in range(max(expected, board)) if chip not in listed and chip not in absent]
+        evidence = rows + (host.pci.quote(*(one.line for one in host.pci.value)) if host.pci and on_bus else [])
+        numbered = len(holes) == short and bool(listed)
+        absent.update((chip, list(evidence)) for chip in (holes if numbered else [None]))
+    return absent, expected, expected > known

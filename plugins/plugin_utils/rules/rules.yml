@@ -1,0 +1,310 @@
+---
+# Every rule: its category, what it says, and its usual advice (a key of advice.yml).
+# "when" is the condition as docs/rules.md states it; "limit" names a metric of limits.yml.
+
+optic.absent:
+  category: network
+  when: A port that is in use reports no module, and does not work without one
+  advice: reseat_module
+  en: The optical module is missing or loose.
+  zh: 光模块不在位或未插紧。
+optic.control_unreachable:
+  category: network
+  when: "`hccn_tool` answers `Control link unreachable`"
+  advice: reseat_module
+  en: The optical module does not answer on its control bus.
+  zh: 光模块管理通道不通。
+optic.low_power_mode:
+  category: network
+  when: High-power mode is off, and the link is not up
+  advice: enable_high_power
+  en: The optical module is in low-power mode.
+  zh: 光模块处于低功耗模式。
+optic.tx_disabled:
+  category: network
+  when: The Tx-disable mask is not zero
+  advice: enable_laser
+  en: The laser is switched off (lane {lanes}).
+  zh: 光模块发光被关闭（lane {lanes}）。
+optic.loopback:
+  category: network
+  when: A loopback is switched on
+  advice: end_loopback
+  en: "A loopback was left on: {text}."
+  zh: 环回未关闭：{text}。
+optic.not_ready:
+  category: network
+  when: The module state is not `Ready`, or a data path is not `Active`
+  advice: reseat_module
+  en: "The optical module is not ready: {text}."
+  zh: 光模块状态异常：{text}。
+optic.tx_fault:
+  category: network
+  when: A lane has its Tx-fault flag set
+  advice: replace_module
+  en: The module reports a transmitter fault (lane {lanes}).
+  zh: 光模块上报发送端故障（lane {lanes}）。
+optic.tx_power_low:
+  category: network
+  when: Tx power of a lane is under the limit
+  limit: tx_power
+  advice: replace_module
+  en: Tx power is {value} dBm on lane {lanes}, under {limit} ({origin}).
+  zh: lane {lanes} 发送光功率 {value} dBm，低于 {limit}（{origin}）。
+optic.tx_power_high:
+  category: network
+  when: Tx power of a lane is over the limit
+  limit: tx_power
+  advice: replace_module
+  en: Tx power is {value} dBm on lane {lanes}, over {limit} ({origin}).
+  zh: lane {lanes} 发送光功率 {value} dBm，高于 {limit}（{origin}）。
+optic.tx_spread:
+  category: network
+  when: The strongest and weakest Tx lanes differ by more than the limit
+  limit: power_spread
+  advice: replace_module
+  en: Tx lane {lanes} is {value} dB weaker than the best lane, over {limit} ({origin}).
+  zh: 发送 lane {lanes} 比最强 lane 低 {value} dB，超过 {limit}（{origin}）。
+optic.bias_low:
+  category: network
+  when: Laser bias is under the limit. The reference limit of 6 to 10 mA applies to 850 nm modules only
+  limit: bias
+  advice: replace_module
+  en: Laser bias is {value} mA on lane {lanes}, under {limit} ({origin}).
+  zh: lane {lanes} 偏置电流 {value} mA，低于 {limit}（{origin}）。
+optic.bias_high:
+  category: network
+  when: Laser bias is over the limit, as it is in an ageing laser
+  limit: bias
+  advice: replace_module
+  en: Laser bias is {value} mA on lane {lanes}, over {limit} ({origin}).
+  zh: lane {lanes} 偏置电流 {value} mA，高于 {limit}（{origin}）。
+optic.rx_power_low:
+  category: network
+  when: Rx power of a lane is under the limit
+  limit: rx_power
+  advice: clean_fibre
+  en: Rx power is {value} dBm on lane {lanes}, under {limit} ({origin}).
+  zh: lane {lanes} 接收光功率 {value} dBm，低于 {limit}（{origin}）。
+optic.rx_power_high:
+  category: network
+  when: Rx power of a lane is over the limit
+  limit: rx_power
+  advice: match_modules
+  en: Rx power is {value} dBm on lane {lanes}, over {limit} ({origin}).
+  zh: lane {lanes} 接收光功率 {value} dBm，高于 {limit}（{origin}）。
+optic.rx_spread:
+  category: network
+  when: The strongest and weakest Rx lanes differ by more than the limit
+  limit: power_spread
+  advice: clean_fibre
+  en: Rx lane {lanes} is {value} dB weaker than the best lane, over {limit} ({origin}).
+  zh: 接收 lane {lanes} 比最强 lane 低 {value} dB，超过 {limit}（{origin}）。
+optic.path_loss:
+  category: network
+  when: The far end's Tx power less this end's Rx power is over the limit. Not judged for ER and ZR modules
+  limit: path_loss
+  advice: clean_fibre
+  en: The fibre loses {value} dB on lane {lanes}, over {limit} ({origin}).
+  zh: lane {lanes} 光路损耗 {value} dB，超过 {limit}（{origin}）。
+optic.rx_los:
+  category: network
+  when: A lane has its Rx loss-of-signal flag set
+  advice: clean_fibre
+  en: No signal comes in (Rx LOS, lane {lanes}).
+  zh: 接收无信号（Rx LOS，lane {lanes}）。
+optic.rx_lol:
+  category: network
+  when: A lane has its Rx loss-of-lock flag set
+  advice: clean_then_far_module
+  en: The receiver cannot lock on the signal (Rx LOL, lane {lanes}).
+  zh: 接收信号失锁（Rx LOL，lane {lanes}）。
+optic.tx_los:
+  category: network
+  when: A lane has its Tx loss-of-signal or loss-of-lock flag set
+  advice: module_then_board
+  en: The module gets no usable signal from its board (Tx LOS or LOL, lane {lanes}).
+  zh: 光模块未从单板收到有效电信号（Tx LOS/LOL，lane {lanes}）。
+optic.media_snr_low:
+  category: network
+  when: The SNR of the incoming light is under the limit. Lanes without light are not judged
+  limit: media_snr
+  advice: clean_then_far_module
+  en: Media SNR at {seen_at} is {value} dB on lane {lanes}, under {limit} ({origin}).
+  zh: "{seen_at} 的 lane {lanes} 介质侧信噪比 {value} dB，低于 {limit}（{origin}）。"
+optic.snr_spread:
+  category: network
+  when: The best and worst media SNR differ by more than the limit
+  limit: snr_spread
+  advice: clean_then_far_module
+  en: Media SNR at {seen_at} is {value} dB worse on lane {lanes} than on the best lane, over {limit} ({origin}).
+  zh: "{seen_at} 的 lane {lanes} 介质侧信噪比比最好的 lane 低 {value} dB，超过 {limit}（{origin}）。"
+optic.host_snr_low:
+  category: network
+  when: The SNR of the electrical signal from the module's own board is under the limit
+  limit: host_snr
+  advice: module_then_board
+  en: Host SNR is {value} dB on lane {lanes}, under {limit} ({origin}).
+  zh: lane {lanes} 主机侧信噪比 {value} dB，低于 {limit}（{origin}）。
+optic.temperature:
+  category: network
+  when: The module's temperature is outside its own limits, or the profile's
+  limit: temperature
+  advice: cool_module
+  en: The module is at {value} C, beyond {limit} ({origin}).
+  zh: 光模块温度 {value} ℃，超出 {limit}（{origin}）。
+optic.voltage:
+  category: network
+  when: The module's supply is outside its own limits, or the profile's
+  limit: voltage
+  advice: module_then_board
+  en: The module's supply is {value} V, beyond {limit} ({origin}).
+  zh: 光模块电压 {value} V，超出 {limit}（{origin}）。
+optic.alarm:
+  category: network
+  when: The switch lists an alarm for the module. Notes on certification do not count
+  advice: swap_test
+  en: "The module raises an alarm: {text}"
+  zh: 光模块告警：{text}
+
+link.crossed_fibres:
+  category: network
+  when: One end neither sends nor receives, yet the other end sees good light
+  advice: trace_fibre
+  en: "{peer} receives light that this port does not send: the fibres are crossed."
+  zh: "{peer} 收到的光并非本端发出：光纤错连。"
+link.down:
+  category: network
+  when: A link that is in use is down, and was not shut down on purpose
+  advice: swap_test
+  en: The link is down.
+  zh: 链路 down。
+link.shut_down:
+  category: network
+  when: The switch port of an NPU is shut down. A note, where the link joins two switches
+  advice: enable_port
+  en: The port is shut down, which cuts off {peer}.
+  zh: 端口被人为关闭，{peer} 因此断链。
+link.unused:
+  category: network
+  when: A port is down, and nothing shows that it was ever in use. A note
+  advice: check_unused
+  en: The port is down, and nothing shows that it is in use.
+  zh: 端口 down，且没有迹象表明它在使用中。
+link.flapping:
+  category: network
+  when: The link went down more often than the limit in the 24 hours before collection
+  limit: link_downs
+  advice: swap_test
+  en: The link went down {value} times in 24 hours, last at {time}.
+  zh: 链路 24 小时内闪断 {value} 次，最近一次在 {time}。
+link.recent_down:
+  category: network
+  when: The link went down in those 24 hours, but no more often than the limit. A note
+  advice: compare_times
+  en: "The link went down, last at {time} (times in 24 hours: {value})."
+  zh: 链路 24 小时内中断 {value} 次，最近一次在 {time}。
+link.errors_rising:
+  category: network
+  when: Damaged frames were received between the two readings. A total that stands still is no fault
+  limit: error_rise
+  advice: swap_test
+  en: "{counter} rose by {value} between two readings."
+  zh: 两次读数之间 {counter} 增加了 {value}。
+link.ber_high:
+  category: network
+  when: The bit error rate of a port that is up is over the limit
+  limit: ber
+  advice: swap_test
+  en: The bit error rate is {value}, over {limit} ({origin}).
+  zh: 误码率 {value}，高于 {limit}（{origin}）。
+link.alarm:
+  category: network
+  when: An active switch alarm names the port. A minor one that is not about errors, lanes or optics is a note
+  advice: swap_test
+  en: "Active alarm {code}: {text}"
+  zh: 活动告警 {code}：{text}
+link.net_health:
+  category: network
+  when: The NPU's network probe fails. A note where no probe address is set, and `Init` is no finding
+  advice: check_gateway
+  en: "The NPU's network probe fails: {text}."
+  zh: NPU 网络健康检测失败：{text}。
+link.congestion:
+  category: network
+  when: PFC pause frames arrive faster than the limit. A note, since load is no damage
+  limit: pause_rate
+  advice: check_congestion
+  en: "{value} PFC pause frames arrive each second."
+  zh: 每秒收到 {value} 个 PFC 反压帧。
+link.pfc_deadlock:
+  category: network
+  when: The PFC deadlock count of a queue rose between the two readings
+  advice: check_congestion
+  en: PFC deadlocks rose by {value} between two readings.
+  zh: 两次读数之间 PFC 死锁次数增加了 {value}。
+
+npu.missing:
+  category: hardware
+  when: >-
+    A chip is off the PCI bus or unknown to the driver, while the inventory, the profile, an earlier bundle,
+    `/etc/hccn.conf`, the BMC or the size of its board says that it should be there
+  advice: npu_missing
+  en: "The NPU is missing: {found} of {expected} chips answer."
+  zh: NPU 掉卡：{expected} 个芯片中仅 {found} 个在位。
+npu.driver_failed:
+  category: host
+  when: "`npu-smi` cannot reach the driver"
+  advice: driver_failed
+  en: "npu-smi cannot reach the NPUs: {text}"
+  zh: npu-smi 无法访问 NPU：{text}
+npu.unhealthy:
+  category: hardware
+  when: Health is not `OK`
+  advice: npu_unhealthy
+  en: "NPU health is {health}. {text}"
+  zh: NPU 健康状态为 {health}。{text}
+npu.hbm_ecc:
+  category: hardware
+  when: HBM (DDR on chips without it) has had a multi-bit ECC error since boot. Earlier ones, and single-bit errors, are no fault
+  advice: hbm_ecc
+  en: "{memory} has uncorrectable (multi-bit) ECC errors: {value} since boot."
+  zh: "{memory} 出现多比特 ECC 错误：本次启动以来 {value} 次。"
+npu.hbm_worn:
+  category: hardware
+  when: More HBM pages are isolated for multi-bit errors than the limit
+  limit: isolated_pages
+  advice: replace_npu
+  en: "{value} HBM pages are isolated for multi-bit errors, over {limit} ({origin})."
+  zh: HBM 因多比特错误已隔离 {value} 页，超过 {limit}（{origin}）。
+hccs.degraded:
+  category: hardware
+  when: HCCS health is not `OK`
+  advice: hccs_link
+  en: HCCS health is {health}; lanes per link are {lanes}.
+  zh: HCCS 健康状态为 {health}，各链路 lane 数为 {lanes}。
+
+bmc.alarm:
+  category: hardware
+  when: The BMC lists an active alarm. One that names an NPU is placed on that NPU
+  advice: bmc_alarm
+  en: "BMC alarm {code}: {text}"
+  zh: BMC 告警 {code}：{text}
+bmc.sensor:
+  category: hardware
+  when: The BMC itself rates a sensor as beyond a limit
+  advice: bmc_sensor
+  en: "A sensor is beyond its limit: {text}."
+  zh: 传感器读数越限：{text}。
+switch.alarm:
+  category: hardware
+  when: An active alarm names no port. Minor ones that name no part either are notes
+  advice: switch_alarm
+  en: "Active alarm {code}: {text}"
+  zh: 活动告警 {code}：{text}
+switch.part_abnormal:
+  category: hardware
+  when: "`display device` shows a board, fan or power module as abnormal or unregistered"
+  advice: switch_part
+  en: "The part is not working: {text}."
+  zh: 部件状态异常：{text}。

@@ -1,0 +1,78 @@
+"""Faults of a switch itself, as opposed to one of its links."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from ..cluster.model import Switch
+from .findings import Finding, Part, Place, one_root
+from .symptoms import alarm_severity, alarm_values, is_grave
+
+_PARTS = (
+    (re.compile(r"\b(?:POWER|PWR|PM)(?: ?slot)? ?(?:\d+/)?(\d+)\b", re.IGNORECASE), "power_supply", "PWR"),
+    (re.compile(r"\bFAN(?: ?slot)? ?(?:\d+/)?(\d+)\b", re.IGNORECASE), "fan", "FAN"),
+)
+_PART_KEYS = ("EntPhysicalName", "PowerID", "FanID")
+
+
+def judge_switch(switch: Switch) -> list[Finding]:
+    """An alarm and an abnormal row that name one part are one fault."""
+    by_part: dict[str | None, list[Finding]] = {}
+    for finding in (*_alarms(switch), *_parts(switch)):
+        by_part.setdefault(finding.place.component, []).append(finding)
+    return [root for signs in by_part.values() for root in one_root(signs)]
+
+
+def _alarms(switch: Switch) -> Iterator[Finding]:
+    for fact in switch.alarms:
+        alarm = fact.value
+        if alarm.admin == "DOWN":
+            continue
+        named = next((alarm.parameters[key] for key in _PART_KEYS if key in alarm.parameters), None)
+        values = alarm_values(alarm)
+        part, component = _part(named) if named else (None, alarm.port or f"alarm {values['code']}")
+        # A trunk or VLAN interface goes down with its ports, which are judged themselves.
+        is_fault = (is_grave(alarm) or named is not None) and alarm.oper != "DOWN"
+        yield Finding(
+            "switch.alarm",
+            alarm_severity(alarm) if is_fault else "info",
+            Place(switch.device.name, component),
+            fact.quote_block(),
+            values,
+            part=part,
+            codes=[alarm.id] if alarm.id else [],
+        )
+
+
+def _parts(switch: Switch) -> Iterator[Finding]:
+    states = [
+        (fact, row.card if row.card.strip("-") else row.slot, f"{row.type} {row.register} {row.alarm}")
+        for fact in switch.parts
+        if (row := fact.value).online.lower() == "present"
+        and (row.alarm.lower() in ("abnormal", "wrongtype") or row.register.lower() == "unregistered")
+    ]
+    for fact, name, state in states:
+        part, component = _part(f"slot {name}" if name.isdigit() else name)
+        yield Finding(
+            "switch.part_abnormal",
+            "warning",
+            Place(switch.device.name, component),
+            fact.quote(),
+            {"text": state},
+            part=part,
+        )
+    for supply in switch.supplies:
+        if supply.value.present and (supply.value.state or "").lower() == "notsupply":
+            part, component = _part(supply.value.name)
+            place, values = Place(switch.device.name, component), {"text": supply.value.state or ""}
+            yield Finding("switch.part_abnormal", "warning", place, supply.quote(), values, part=part)
+
+
+def _part(name: str) -> tuple[Part, str]:
+    """Alarms say `POWER 1/2` or `POWER slot 2` where tables say `PWR2`."""
+    for pattern, kind, label in _PARTS:
+        if match := pattern.search(name):
+            return Part(kind), f"{label}{match[1]}"
+    slot = re.search(r"slot ?(\d+)$", name, re.IGNORECASE)
+    return Part("board"), f"slot {slot[1]}" if slot else name

@@ -1,0 +1,99 @@
+"""What a bad link looks like from one end, whatever part is to blame: down, flapping, damaged frames."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from ..cluster.facts import Fact
+from ..cluster.model import End
+from ..parsers.shapes import Notice
+from .findings import Finding, Severity
+from .profile import Profile
+from .signs import beyond, is_recent, sign
+
+LINK_DOWN_ALARM = 0x08520003
+_UNTESTED = ("success", "init", "detect ip set")
+_FULL_HISTORY_DOWNS = 5
+_PHYSICAL_LAYER = re.compile(r"crc|error|optic|transceiver|lane|power|signal|flap|fault|fail|\bfec\b", re.IGNORECASE)
+
+
+def symptoms(end: End, profile: Profile) -> list[Finding]:
+    """Gravest first."""
+    found = []
+    if end.is_down and end.up:
+        evidence = end.up.quote() + [quote for alarm in end.alarms if _is_link_down(alarm) for quote in alarm.quote()]
+        found.append(sign("link.down", "critical", end, evidence))
+    found += _flaps(end, profile)
+    limits = profile.range(end.scope, "error_rise")
+    for rise in end.errors:
+        if breach := limits.breach(rise.amount):
+            found.append(beyond("link.errors_rising", end, rise.evidence, rise.amount, breach, counter=rise.counter))
+    if end.ber and not end.is_down and (breach := profile.range(end.scope, "ber").breach(end.ber.value)):
+        found.append(beyond("link.ber_high", end, end.ber.quote(), end.ber.value, breach))
+    found += [_alarm(end, alarm) for alarm in end.alarms if not _is_link_down(alarm)]
+    return found + list(_probe(end))
+
+
+def traffic(end: End, profile: Profile) -> Iterator[Finding]:
+    """Load, which says nothing against this link's parts."""
+    for rise in end.deadlocks:
+        yield sign("link.pfc_deadlock", "warning", end, rise.evidence, value=str(rise.amount))
+    for rise in end.pauses:
+        if rise.seconds and profile.range(end.scope, "pause_rate").breach(rate := rise.amount / rise.seconds):
+            yield sign("link.congestion", "info", end, rise.evidence, value=f"{rate:.0f}")
+
+
+def alarm_values(alarm: Notice) -> dict[str, str]:
+    """An alarm's first sentence and its reason, without the indexes that only the switch understands."""
+    sentence = alarm.description.partition("(")[0].strip()
+    text = f"{sentence} {alarm.reason}" if alarm.reason and alarm.reason not in sentence else sentence
+    return {"code": alarm.id or alarm.name or "", "text": text or alarm.description}
+
+
+def alarm_severity(alarm: Notice) -> Severity:
+    """A log message gives a level in place of a name; 1 is the gravest that switches use."""
+    return "critical" if getattr(alarm, "severity", None) in ("Critical", 0, 1) else "warning"
+
+
+def is_grave(alarm: Notice) -> bool:
+    return getattr(alarm, "severity", None) in ("Critical", "Major", 0, 1, 2)
+
+
+def _alarm(end: End, alarm: Fact[Notice]) -> Finding:
+    # Minor alarms of security or routing name ports too, and say nothing against their parts.
+    harms = is_grave(alarm.value) or _PHYSICAL_LAYER.search(f"{alarm.value.name} {alarm_values(alarm.value)['text']}")
+    finding = sign(
+        "link.alarm",
+        alarm_severity(alarm.value) if harms else "info",
+        end,
+        alarm.quote_block(),
+        **alarm_values(alarm.value),
+    )
+    finding.codes = [alarm.value.id] if alarm.value.id else []
+    return finding
+
+
+def _is_link_down(alarm: Fact[Notice]) -> bool:
+    return alarm.value.id_number == LINK_DOWN_ALARM or alarm.value.oper == "DOWN"
+
+
+def _flaps(end: End, profile: Profile) -> list[Finding]:
+    now = end.now or max((down.value for down in end.downs), default=None)
+    recent = sorted((down for down in end.downs if is_recent(down.value, now)), key=lambda down: down.value)[::-1]
+    if not recent:
+        return []
+    # If all that the device still lists are recent and it counts more, there was at least one more.
+    overflowed = end.more_downs and len(recent) == len(end.downs) >= _FULL_HISTORY_DOWNS
+    values = {"value": f"{len(recent)}{'+' if overflowed else ''}", "time": str(recent[0].value)}
+    evidence = [quote for down in recent for quote in down.quote()]
+    if breach := profile.range(end.scope, "link_downs").breach(len(recent) + overflowed):
+        return [sign("link.flapping", "critical" if breach.alarm else "warning", end, evidence, **values)]
+    return [] if end.is_down else [sign("link.recent_down", "info", end, evidence, **values)]
+
+
+def _probe(end: End) -> Iterator[Finding]:
+    health = end.net_health
+    if health and health.value.lower() not in _UNTESTED:
+        severity: Severity = "info" if end.probe_address is False else "warning"
+        yield sign("link.net_health", severity, end, health.quote(), text=health.value)

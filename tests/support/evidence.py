@@ -1,0 +1,65 @@
+"""Evidence for tests: from the simulator without SSH, or written out in a few lines."""
+
+import json
+import time
+
+import jsonschema
+
+from ansible_collections.npuops.ascend.plugins.plugin_utils.diagnosis import judge_inputs
+from ansible_collections.npuops.ascend.plugins.plugin_utils.evidence.records import Capture, Device, Visit, VisitRef
+from ansible_collections.npuops.ascend.plugins.plugin_utils.importers.inputs import Inputs
+from ansible_collections.npuops.ascend.plugins.plugin_utils.report.document import Occasion
+from ansible_collections.npuops.ascend.plugins.plugin_utils.settings import read_settings
+from support import ROOT
+
+REPORT_SCHEMA = jsonschema.Draft202012Validator(json.loads((ROOT / "schemas/report.schema.json").read_bytes()))
+READ_TWICE = ("-stat -g", "counters errors", "dcb pfc", "interface brief")
+
+
+def simulated_visits(cluster, at=None):
+    at = time.time() if at is None else at
+    visits = []
+    for name, device in cluster.devices.items():
+        commands = [(command, 0) for command in cluster.commands(name)]
+        commands += [(command, 5) for command, _ in commands if command.endswith(READ_TWICE)]
+        captures = []
+        for command, elapsed in commands:
+            reply = cluster.answer(name, command, elapsed)
+            captures.append(Capture(command, reply.text, at + elapsed, reply.status))
+        visits.append(Visit(Device(name, device.kind), at, captures))
+    return visits
+
+
+def visit(name, kind, outputs, age=0, problem=None, **details):
+    """A list in place of an output holds successive readings, 5 s apart."""
+    at = time.time() - age
+    captures = [
+        Capture(command, text, at + 5 * turn)
+        for command, output in outputs.items()
+        for turn, text in enumerate(output if isinstance(output, list) else [output])
+    ]
+    return Visit(Device(name, kind, **details), at, captures, problem)
+
+
+def report_on(*visits, **settings):
+    inputs = Inputs([VisitRef.of(one) for one in visits])
+    report = judge_inputs(inputs, read_settings(**settings), Occasion("diagnose", time.time()))
+    REPORT_SCHEMA.validate(report)
+    return report
+
+
+def roots(report):
+    """Each root cause as (rule, place, suspect)."""
+    return sorted(
+        (finding["rule"], " ".join(filter(None, (finding["device"], finding["component"]))), finding["suspect"])
+        for finding in report["findings"]
+        if finding["caused_by"] is None and finding["severity"] != "info"
+    )
+
+
+def rules_in(report):
+    return {finding["rule"] for finding in report["findings"]}
+
+
+def coverage_of(report, device):
+    return next(entry for entry in report["coverage"] if entry["device"] == device)
