@@ -14,6 +14,7 @@ def test_the_vendor_s_samples(diagnose):
     assert roots(outcome.report) == [
         ("link.alarm", "Z3_22R_99_30 400GHL1/1/2:1", "undetermined"),
         ("npu.missing", "host-910a NPU 0", "device"),
+        ("optic.absent", "host-910a NPU 0", "device"),
     ]
     assert rules_in(outcome.report) >= {"npu.unhealthy", "optic.absent", "optic.rx_power_low", "link.down"}
     for quote in (quote for finding in outcome.report["findings"] for quote in finding["evidence"]):

@@ -89,7 +89,10 @@ def test_a_shell_loop_gives_each_chip_its_own_output(saved, diagnose, loop, turn
         "$ for i in {0..7}; do hccn_tool -i $i -link -g; done\nlink status: UP\nlink status: DOWN\n",
         "$ hostname\nnode-1\n",
         "<leaf>display alarm active\n",
-        "$ hccn_tool -i 0 -link -g\nlink status: UP\n$ hccn_tool -i 0 -optical -g\nbash: hccn_tool: command not found\n$ npu-smi info\n",
+        (
+            "$ hccn_tool -i 0 -link -g\nlink status: UP\n$ hccn_tool -i 0 -optical -g\n"
+            "bash: hccn_tool: command not found\n$ npu-smi info\n"
+        ),
     ],
 )
 def test_output_that_proves_nothing_is_not_healthy(saved, diagnose, text):

@@ -1,0 +1,1 @@
+"""The npuops command. It holds no logic of its own."""

@@ -1,0 +1,99 @@
+"""Arguments in, exit status out."""
+
+from __future__ import annotations
+
+import argparse
+import io
+import os
+import sys
+import traceback
+from collections.abc import Sequence
+
+from ..errors import InputError
+from . import offline, online
+
+WRONG_CALL = 2
+OWN_ERROR = 4
+INTERRUPTED = 130
+
+_OPTIONS = {
+    "--output": ("FOLDER", "where bundles and reports go (default: ~/.npuops)"),
+    "--language": ("en|zh", "the language of reports"),
+    "--profile": ("FILE", "a YAML file of limits and expected hardware"),
+    "--max-age": ("TIME", "collected evidence older than this is stale, such as 30m or 2d (default: 6h)"),
+    "--archive": ("FILE", "also pack what is collected into this .tar.gz, to carry it to another controller"),
+}
+_PASSED_ON = "Any other option goes to ansible-playbook: -i, --limit, --check, -u, -k, --become, -e and the rest."
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # A console may lack Chinese; that must not end the run.
+    parser = _parser()
+    options, rest = parser.parse_known_args(arguments)
+    if rest and options.run is not online.run_playbook:
+        # argparse leaves behind any input that follows an option.
+        if "inputs" not in options or any(word.startswith("-") for word in rest):
+            parser.error(f"unrecognized arguments: {' '.join(rest)}")
+        options.inputs += rest
+    options.ansible_arguments = rest
+    try:
+        return int(options.run(options))
+    except InputError as error:
+        print(f"npuops: {error}", file=sys.stderr)
+        return WRONG_CALL
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return OWN_ERROR
+    except Exception:
+        # Python's own status for a crash is 1, which here means "faulty".
+        traceback.print_exc()
+        print("npuops: this is a defect in npuops; please report it with the lines above", file=sys.stderr)
+        return OWN_ERROR
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="npuops",
+        description="Find the failing optic, fibre or NPU in a Huawei Ascend cluster.",
+        epilog="Exit status: 0 healthy, 1 faulty, 2 wrong call or unusable input, 3 incomplete, 4 error in npuops.",
+    )
+    parser.add_argument("--version", action="version", version=f"npuops {online.version()}")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def add(name: str, purpose: str, *flags: str, passes_on: bool = False) -> argparse.ArgumentParser:
+        epilog = _PASSED_ON if passes_on else None
+        command = commands.add_parser(name, help=purpose, description=purpose, epilog=epilog, allow_abbrev=False)
+        for flag in flags:
+            command.add_argument(flag, metavar=_OPTIONS[flag][0], help=_OPTIONS[flag][1])
+        if passes_on:
+            command.set_defaults(run=online.run_playbook)
+        return command
+
+    judging = ("--output", "--language", "--profile", "--max-age")
+    add("triage", "collect from the inventory's devices, then diagnose", *judging, "--archive", passes_on=True)
+    add("collect", "read the inventory's devices into a bundle", "--output", "--language", "--archive", passes_on=True)
+
+    diagnose = add("diagnose", "judge bundles and saved command output; contacts no device", *judging)
+    diagnose.add_argument(
+        "inputs", nargs="*", metavar="INPUT", help="files, folders or archives (default: all bundles)"
+    )
+    diagnose.set_defaults(run=offline.diagnose)
+
+    parse = add("parse", "print one command's output as JSON")
+    parse.add_argument("device_command", metavar="COMMAND", help="as it was typed, such as 'dis int brief'")
+    parse.add_argument("file", nargs="?", default="-", metavar="FILE", help="its output (default: standard input)")
+    parse.set_defaults(run=offline.parse)
+
+    add("clean", "remove collected evidence and keep the reports", "--output", "--language").set_defaults(
+        run=offline.clean
+    )
+
+    demo = add("demo", "run triage on a simulated cluster with planted faults", *judging[:3], passes_on=True)
+    demo.add_argument("--seed", dest="demo_seed", metavar="N", help="which cluster and faults to make")
+    demo.add_argument("--faults", dest="demo_faults", metavar="LIST", help="'none', a count, or kinds of fault")
+    demo.add_argument("--off", dest="demo_off", metavar="LIST", help="devices to switch off, such as leaf-2")
+    return parser

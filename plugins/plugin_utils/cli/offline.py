@@ -1,0 +1,55 @@
+"""The subcommands that call the library directly. They need neither Ansible nor POSIX."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import sys
+from pathlib import Path
+
+from .. import diagnosis, parsers
+from ..errors import InputError
+from ..evidence.clean import clean as clean_output
+from ..files import output_folder
+from ..importers.inputs import MAX_FILE_BYTES
+from ..report.store import save_report
+from ..report.summary import render_cleaned, render_summary
+from ..report.wording import check_language
+from ..settings import read_settings
+from ..text import decode
+
+EXIT_STATUS = {"healthy": 0, "faulty": 1, "incomplete": 3}
+
+
+def diagnose(options: argparse.Namespace) -> int:
+    settings = read_settings(options.inputs, options.output, options.profile, options.language, options.max_age)
+    report = diagnosis.diagnose(settings)
+    print(render_summary(report, str(save_report(report, settings.output))))
+    return EXIT_STATUS[report["verdict"]]
+
+
+def parse(options: argparse.Namespace) -> int:
+    name = "standard input" if options.file == "-" else options.file
+    try:
+        with sys.stdin.buffer if options.file == "-" else Path(options.file).open("rb") as stream:
+            data = stream.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"{name}: {error.strerror}; name a file that holds the command's output") from error
+    if len(data) > MAX_FILE_BYTES:
+        raise InputError(f"{name}: larger than {MAX_FILE_BYTES >> 20} MiB; cut out this command's output")
+    try:
+        result = parsers.parse(options.device_command, decode(data))
+    except parsers.ParseError as error:
+        raise InputError(f"{name}: {error}") from error
+    is_utf8 = (sys.stdout.encoding or "").lower().replace("-", "") == "utf8"
+    print(json.dumps(parsers.to_data(result), indent=2, ensure_ascii=not is_utf8))
+    if result.unread:
+        print(f"npuops: {name}: lines not understood: {', '.join(map(str, result.unread[:20]))}", file=sys.stderr)
+        return EXIT_STATUS["incomplete"]
+    return 0
+
+
+def clean(options: argparse.Namespace) -> int:
+    language, output = check_language(options.language), output_folder(options.output)
+    print(render_cleaned(clean_output(output), str(output), language))
+    return 0

@@ -1,0 +1,78 @@
+"""The subcommands that reach devices, by running the playbook of the same name."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import os
+import shutil
+import subprocess
+import sys
+import sysconfig
+import tempfile
+from importlib import metadata
+from pathlib import Path
+
+from ..errors import InputError
+from ..handover import RESULT_FILE_VARIABLE, read_result
+from .offline import EXIT_STATUS
+
+COLLECTION = Path(__file__).resolve().parents[3]
+_VARIABLES = ("output", "language", "profile", "max_age", "archive", "demo_seed", "demo_faults", "demo_off")
+
+
+def version() -> str:
+    try:
+        return metadata.version("npuops")
+    except metadata.PackageNotFoundError:
+        return "(not installed)"
+
+
+def run_playbook(options: argparse.Namespace) -> int:
+    """Ansible keeps the terminal, so that its prompts for passwords work; the summary follows its recap."""
+    # Marked unsafe, a value such as a path is never taken for a template.
+    variables = {
+        f"ascend_{name}": {"__ansible_unsafe": value}
+        for name in _VARIABLES
+        if (value := getattr(options, name, None)) is not None
+    }
+    playbook = COLLECTION / "playbooks" / f"{options.command}.yml"
+    command = [_ansible_playbook(), str(playbook), *options.ansible_arguments, "-e", json.dumps(variables)]
+    with tempfile.TemporaryDirectory(prefix="npuops-") as scratch:
+        result_file = Path(scratch, "result.json")
+        status = _wait(subprocess.Popen(command, env=_environment(options.command, result_file)))
+        result = read_result(result_file, options.command)
+    if result is None:
+        if status:
+            raise InputError(f"ansible-playbook stopped with status {status}; its message is above")
+        return 0  # --check, --list-hosts and their like give no verdict.
+    verdict, summary = result
+    print(summary, end="\n" if summary else "")
+    return EXIT_STATUS[verdict]
+
+
+def _wait(process: subprocess.Popen[bytes]) -> int:
+    try:
+        return process.wait()
+    except KeyboardInterrupt:
+        process.wait()  # Ctrl-C reached Ansible too; let it close its sessions.
+        raise
+
+
+def _environment(playbook: str, result_file: Path) -> dict[str, str]:
+    environment = {**os.environ, RESULT_FILE_VARIABLE: str(result_file)}
+    if playbook == "demo":
+        for name, value in (("LOCALHOST_WARNING", "0"), ("INVENTORY_UNPARSED_WARNING", "0"), ("FORKS", "10")):
+            environment.setdefault(f"ANSIBLE_{name}", value)
+    return environment
+
+
+def _ansible_playbook() -> str:
+    if os.name == "nt":
+        raise InputError("Ansible does not run on Windows; use WSL for this. diagnose, parse and clean work here")
+    # Prefer the one installed with npuops: its Python has the dependencies, even if its folder is not on PATH.
+    folders = (sysconfig.get_path("scripts"), str(Path(sys.argv[0]).parent), os.environ.get("PATH", ""))
+    found = shutil.which("ansible-playbook", path=os.pathsep.join(folders))
+    if not found:
+        raise InputError("ansible-playbook was not found; run: pip install ansible-core")
+    return found

@@ -1,0 +1,80 @@
+"""The pipeline from evidence to a report. The plugins and the command both come in here."""
+
+from __future__ import annotations
+
+import tempfile
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from .cluster.build import build_cluster
+from .errors import InputError
+from .evidence.bundle import list_bundles, read_bundle
+from .evidence.records import Device, Problem, Visit, VisitRef
+from .importers.inputs import Inputs, read_inputs
+from .report.document import Occasion, build_report
+from .report.wording import say
+from .rules.engine import judge
+from .settings import Settings
+
+
+def diagnose(
+    settings: Settings,
+    playbook: str = "diagnose",
+    inventory: Sequence[Device] = (),
+    bundle: Path | None = None,
+    simulated: bool = False,
+) -> dict[str, Any]:
+    """Judge the inputs, or else all that was collected, and return the content of report.json.
+
+    `bundle` is what a triage has just collected. Its devices are the ones asked for: others are judged
+    with them while their evidence is fresh, and left out after that.
+    """
+    now = time.time()
+    # A triage's inputs come on top of what was collected; the demo stands apart from both.
+    paths = [] if simulated else list(settings.inputs)
+    if not simulated and (bundle or not settings.inputs):
+        paths += list_bundles(settings.output)
+    paths += [bundle] if bundle else []
+    with tempfile.TemporaryDirectory(prefix="npuops-") as scratch:
+        inputs = read_inputs(paths, Path(scratch))
+        if settings.inputs and not bundle and not inputs.visits:
+            raise InputError(_why_unusable(inputs, settings))
+        if bundle:
+            _drop_bystanders(inputs, {visit.device.name for visit in read_bundle(bundle)}, now - settings.max_age)
+        elif not settings.inputs:
+            _expect(inputs, inventory)
+        return judge_inputs(inputs, settings, Occasion(playbook, now, simulated), inventory)
+
+
+def judge_inputs(
+    inputs: Inputs, settings: Settings, occasion: Occasion, inventory: Sequence[Device] = ()
+) -> dict[str, Any]:
+    cluster = build_cluster(inputs.visits, occasion.time - settings.max_age, settings.profile.optional_kinds, inventory)
+    return build_report(cluster, judge(cluster, settings.profile), inputs, settings.language, occasion)
+
+
+def _drop_bystanders(inputs: Inputs, asked: set[str], fresh_after: float) -> None:
+    wanted = asked | {visit.device.name for visit in inputs.visits if visit.time is None or visit.time >= fresh_after}
+    inputs.visits = [visit for visit in inputs.visits if visit.device.name in wanted]
+
+
+def _expect(inputs: Inputs, inventory: Sequence[Device]) -> None:
+    """A device of the inventory that no bundle holds must not pass unnoticed."""
+    known = {visit.device.name for visit in inputs.visits}
+    inputs.visits += [
+        VisitRef.of(Visit(device, None, problem=Problem.NOT_COLLECTED))
+        for device in inventory
+        if device.name not in known
+    ]
+
+
+def _why_unusable(inputs: Inputs, settings: Settings) -> str:
+    reasons = [(refusal.entry, refusal.reason, refusal.detail) for refusal in inputs.refused]
+    reasons = reasons or [(str(path), "nothing_known", "") for path in settings.inputs]
+    return "\n".join(
+        f"{name}: {say(settings.language, 'reasons', reason)}{f' ({detail})' if detail else ''}. "
+        + say(settings.language, "fixes", reason)
+        for name, reason, detail in reasons[:10]
+    )

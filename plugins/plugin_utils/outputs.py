@@ -1,0 +1,49 @@
+"""Diagnosing command output that a user's own playbook holds in a variable."""
+
+from __future__ import annotations
+
+import shlex
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from .diagnosis import judge_inputs
+from .errors import InputError
+from .evidence.records import Capture, VisitRef
+from .importers.inputs import Inputs
+from .importers.saved import read_saved, visits_of
+from .report.document import Occasion
+from .settings import Settings
+
+
+def findings_in(outputs: object, device: str | None, settings: Settings) -> list[dict[str, Any]]:
+    """Return findings as report.json has them. An empty list means that all was read and all is well."""
+    if isinstance(outputs, str):
+        visits = read_saved(outputs, "text", device or "device")
+    else:
+        visits = visits_of(list(_captures(outputs)), device or "device")
+    if not visits:
+        raise InputError("none of this is output of a known command; docs/commands.md lists them")
+    inputs = Inputs([VisitRef.of(visit) for visit in visits])
+    report = judge_inputs(inputs, settings, Occasion("diagnose", time.time()))
+    if report["verdict"] == "incomplete":
+        entry = next(entry for entry in report["coverage"] if entry["status"] != "checked")
+        raise InputError(f"{entry['device']}: {entry['reason']}. {entry['fix']}")
+    findings: list[dict[str, Any]] = report["findings"]
+    return findings
+
+
+def _captures(outputs: object) -> Iterator[Capture]:
+    if isinstance(outputs, Mapping) and "results" in outputs:
+        yield from _captures(outputs["results"])
+    elif isinstance(outputs, Mapping) and "cmd" in outputs:
+        command = outputs["cmd"] if isinstance(outputs["cmd"], str) else shlex.join(map(str, outputs["cmd"]))
+        yield Capture(command, "\n".join(str(outputs[name]) for name in ("stdout", "stderr") if outputs.get(name)))
+    elif isinstance(outputs, Mapping) and all(isinstance(text, str) for text in outputs.values()):
+        yield from (Capture(str(command), text) for command, text in outputs.items())
+    elif isinstance(outputs, Sequence) and not isinstance(outputs, (str, bytes)):
+        for item in outputs:
+            if not (isinstance(item, Mapping) and item.get("skipped")):
+                yield from _captures(item)
+    else:
+        raise InputError("expected text, a mapping of command to output, or the registered result of a command task")

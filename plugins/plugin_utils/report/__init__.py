@@ -1,0 +1,1 @@
+"""What people and programs read: report.json, the CSV and the summary, in English and Chinese."""

@@ -1,0 +1,159 @@
+"""report.json, from which every other form of the report is drawn. schemas/report.schema.json describes it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from ..cluster.coverage import Coverage
+from ..cluster.facts import Evidence
+from ..cluster.model import Cluster, End
+from ..importers.archives import Refusal
+from ..importers.inputs import Inputs
+from ..rules.findings import ADVICE, RULES, Finding, Place, with_causes
+from .wording import fill, say, say_age, shorten
+
+FORMAT = 1
+MOST_QUOTES = 24
+_STATUS_ORDER = ("unreachable", "not_tried", "stale", "partial", "checked")
+
+
+@dataclass(frozen=True)
+class Occasion:
+    playbook: str
+    time: float
+    simulated: bool = False
+
+
+def build_report(
+    cluster: Cluster, roots: list[Finding], inputs: Inputs, language: str, occasion: Occasion
+) -> dict[str, Any]:
+    writer = _Writer(cluster, language, occasion.time)
+    listed = list(with_causes(roots))
+    coverage = [*map(writer.coverage, cluster.coverage), *map(writer.refusal, inputs.refused)]
+    coverage.sort(key=lambda entry: (_STATUS_ORDER.index(entry["status"]), entry["device"]))
+    if any(finding.is_fault for finding, _ in listed):
+        verdict = "faulty"
+    else:
+        verdict = "healthy" if {entry["status"] for entry in coverage} == {"checked"} else "incomplete"
+    return {
+        "format": FORMAT,
+        "playbook": occasion.playbook,
+        "created": _timestamp(occasion.time),
+        "language": language,
+        "simulated": occasion.simulated,
+        "verdict": verdict,
+        "drain": sorted({host for root in roots if root.is_fault and not writer.is_stale(root) for host in root.hosts}),
+        "findings": [writer.finding(finding, cause) for finding, cause in listed],
+        "job": None,
+        "coverage": coverage,
+        "links": [
+            {"a": _end(link.a), "b": _end(link.b), "joined_by": link.joined_by}
+            for link in cluster.links
+            if link.b is not None
+        ],
+        "ignored": inputs.ignored,
+    }
+
+
+class _Writer:
+    def __init__(self, cluster: Cluster, language: str, now: float) -> None:
+        self.cluster, self.language, self.now = cluster, language, now
+
+    def finding(self, finding: Finding, cause: Finding | None) -> dict[str, Any]:
+        rule, device = RULES[finding.rule], self.cluster.devices.get(finding.place.device)
+        action = "follows" if cause else finding.action or rule["advice"]
+        values = {
+            **finding.values,
+            "here": self._describe(finding.place, finding.part.serial if finding.part else None),
+            "peer": str(finding.peer) if finding.peer else say(self.language, "places", "far_end"),
+            "root": str(cause.place) if cause else "",
+        }
+        if "origin" in finding.values:
+            values["origin"] = say(self.language, "origins", finding.values["origin"])
+        return {
+            "id": finding.id,
+            "rule": finding.rule,
+            "severity": finding.severity,
+            "category": rule["category"],
+            "caused_by": cause.id if cause else None,
+            "change": None,
+            "waived": False,
+            "stale": self.is_stale(finding),
+            **finding.place._asdict(),
+            "location": {"room": device.room if device else None, "rack": device.rack if device else None},
+            "peer": finding.peer._asdict() if finding.peer else None,
+            "suspect": finding.suspect,
+            "part": {"kind": finding.part.kind, "serial": finding.part.serial} if finding.part else None,
+            "codes": finding.codes,
+            "summary": fill(rule, self.language, values).strip(),
+            "advice": fill(ADVICE[action], self.language, values),
+            "action": action,
+            "values": finding.values,
+            "evidence": [_quote(quote) for quote in list(dict.fromkeys(finding.evidence))[:MOST_QUOTES]],
+        }
+
+    def is_stale(self, finding: Finding) -> bool:
+        return all(quote.time is not None and quote.time < self.cluster.fresh_after for quote in finding.evidence)
+
+    def coverage(self, coverage: Coverage) -> dict[str, Any]:
+        age = None if coverage.time is None else max(0, round(self.now - coverage.time))
+        reason = fix = ""
+        if coverage.problem:
+            reason = say(self.language, "reasons", coverage.problem)
+            fix = say(self.language, "fixes", coverage.problem)
+            if coverage.problem == "stale" and age is not None:
+                reason += f" ({say_age(self.language, age)})"
+            elif coverage.status == "partial":
+                commands = [gap.command for gap in coverage.gaps if gap.problem == coverage.problem and gap.command]
+                reason += f": {shorten(commands, self.language, 3)}" if commands else ""
+        return {
+            "device": coverage.device.name,
+            "kind": coverage.device.kind,
+            "status": coverage.status,
+            "problem": coverage.problem,
+            "reason": reason,
+            "fix": fix,
+            "detail": coverage.detail,
+            "origin": "saved" if coverage.saved else "collected",
+            "collected": None if coverage.time is None else _timestamp(coverage.time),
+            "age_seconds": age,
+            "gaps": [{"command": gap.command, "problem": gap.problem, "text": gap.text} for gap in coverage.gaps],
+        }
+
+    def refusal(self, refusal: Refusal) -> dict[str, Any]:
+        reason = say(self.language, "reasons", refusal.reason)
+        return {
+            "device": refusal.entry,
+            "kind": "file",
+            "status": "unreachable",
+            "problem": refusal.reason,
+            "reason": f"{reason} ({refusal.detail})" if refusal.detail else reason,
+            "fix": say(self.language, "fixes", refusal.reason),
+            "detail": refusal.detail,
+            "origin": None,
+            "collected": None,
+            "age_seconds": None,
+            "gaps": [],
+        }
+
+    def _describe(self, place: Place, serial: str | None) -> str:
+        """A place as a technician needs it."""
+        device = self.cluster.devices.get(place.device)
+        known = {"serial": serial, "room": device and device.room, "rack": device and device.rack}
+        details = [say(self.language, "places", key, value=value) for key, value in known.items() if value]
+        return f"{place} ({', '.join(details)})" if details else str(place)
+
+
+def _end(end: End) -> dict[str, Any]:
+    return {"device": end.device, "component": end.component, "module_serial": end.module_serial}
+
+
+def _quote(quote: Evidence) -> dict[str, Any]:
+    time = None if quote.time is None else _timestamp(quote.time)
+    return {"device": quote.device, "source": quote.source, "line": quote.line, "text": quote.text, "collected": time}
+
+
+def _timestamp(time: float) -> str:
+    return datetime.fromtimestamp(time).astimezone().isoformat(timespec="seconds")

@@ -1,0 +1,111 @@
+"""The summary that ends a run: what to do next, on one screen."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections import defaultdict
+from typing import Any
+
+from ..evidence.clean import Cleaned
+from .wording import say, say_age, shorten
+
+WIDTH = 118
+CULPRIT_LINES = 24
+"""Culprits are spelt out while they fit in this many lines; the rest are counted."""
+MOST_GAPS = 4
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_WORD = re.compile(r"[!-~]+ *|.[，。；：、）]*")
+
+
+def render_summary(report: dict[str, Any], folder: str) -> str:
+    language = report["language"]
+    culprits = [f for f in report["findings"] if not f["caused_by"] and f["severity"] != "info" and not f["waived"]]
+    lines = [say(language, "summary", "simulated")] if report["simulated"] else []
+    lines += _wrap(_headline(report, len(culprits)))
+    lines += _culprits(culprits, language)
+    lines.append("")
+    if report["drain"]:
+        lines += _wrap(say(language, "summary", "drain", names=shorten(report["drain"], language, 12)))
+    lines += _gaps(report["coverage"], language)
+    lines += _footnotes(report)
+    lines.append(say(language, "summary", "report", folder=_UNPRINTABLE.sub(" ", folder)))
+    return "\n".join(lines)
+
+
+def render_cleaned(cleaned: Cleaned, folder: str, language: str) -> str:
+    lines = [say(language, "summary", "cleaned", count=cleaned.bundles, folder=folder)]
+    if cleaned.kept:
+        lines.append(say(language, "summary", "kept", names=shorten(cleaned.kept, language)))
+    return "\n".join(_UNPRINTABLE.sub(" ", line) for line in lines)
+
+
+def _headline(report: dict[str, Any], culprits: int) -> str:
+    language, coverage = report["language"], report["coverage"]
+    checked = sum(entry["status"] == "checked" for entry in coverage)
+    headline = say(language, "verdicts", report["verdict"], count=culprits)
+    if not coverage:
+        return f"{headline} {say(language, 'summary', 'nothing')}"
+    parts = [headline, say(language, "summary", "checked", checked=checked, total=len(coverage))]
+    ages = [entry["age_seconds"] for entry in coverage if entry["age_seconds"] is not None]
+    if ages:
+        parts.append(say(language, "summary", "age", age=say_age(language, max(ages))))
+    return " ".join(parts)
+
+
+def _culprits(culprits: list[dict[str, Any]], language: str) -> list[str]:
+    lines: list[str] = []
+    for number, finding in enumerate(culprits, 1):
+        place = " ".join(filter(None, (finding["device"], finding["component"])))
+        marks = [say(language, "severities", finding["severity"])]
+        marks += [say(language, "answers", "is_stale")] if finding["stale"] else []
+        entry = _wrap(f"{number:2}. {place} [{', '.join(marks)}] {finding['summary'][:300]}", 4)
+        entry += _wrap(f"    -> {finding['advice']}", 7)
+        if lines and len(lines) + len(entry) > CULPRIT_LINES:
+            rest = [" ".join(filter(None, (f["device"], f["component"]))) for f in culprits[number - 1 :]]
+            lines += _wrap("    " + say(language, "summary", "more_culprits", names=shorten(rest, language)), 4)
+            break
+        lines += entry
+    return ["", *lines] if lines else []
+
+
+def _gaps(coverage: list[dict[str, Any]], language: str) -> list[str]:
+    groups: dict[tuple[str, str], list[dict[str, Any]]] = defaultdict(list)
+    for entry in coverage:
+        if entry["status"] != "checked":
+            groups[entry["status"], entry["problem"]].append(entry)
+    lines = [say(language, "summary", "not_checked")] if groups else []
+    for (status, _), entries in list(groups.items())[:MOST_GAPS]:
+        names = shorten([entry["device"] for entry in entries], language)
+        reason = entries[0]["reason"][:160]
+        lines += _wrap(f"    {names} [{say(language, 'statuses', status)}] {reason} -> {entries[0]['fix']}", 7)
+    rest = [entry["device"] for entries in list(groups.values())[MOST_GAPS:] for entry in entries]
+    if rest:
+        lines += _wrap("    " + say(language, "summary", "more_gaps", names=shorten(rest, language)), 7)
+    return lines
+
+
+def _footnotes(report: dict[str, Any]) -> list[str]:
+    language, lines = report["language"], []
+    saved = [entry["device"] for entry in report["coverage"] if entry["origin"] == "saved"]
+    if saved:
+        lines += _wrap(say(language, "summary", "saved", names=shorten(saved, language)), 4)
+    if report["ignored"]:
+        lines += _wrap(say(language, "summary", "ignored", names=shorten(report["ignored"], language, 3)), 4)
+    notes = sum(f["severity"] == "info" and not f["caused_by"] for f in report["findings"])
+    if notes:
+        lines.append(say(language, "summary", "notes", count=notes))
+    return lines
+
+
+def _wrap(text: str, indent: int = 0) -> list[str]:
+    """Wrap by columns on the screen. textwrap would count a Chinese character as one, and not break between two."""
+    lines, width = [""], 0
+    for word in _WORD.findall(_UNPRINTABLE.sub(" ", text)):
+        size = sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in word)
+        if width + size > WIDTH and lines[-1].strip():
+            lines.append(" " * indent)
+            width = indent
+        lines[-1] += word
+        width += size
+    return [line.rstrip() for line in lines]

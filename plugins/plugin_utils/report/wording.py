@@ -1,0 +1,44 @@
+"""The reader's language."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from ..errors import InputError
+from ..tables import load_table
+
+LANGUAGES = ("en", "zh")
+PHRASES: dict[str, dict[str, dict[str, str]]] = load_table(__file__, "wording.yml")
+
+
+def check_language(setting: str | None) -> str:
+    """Accept `zh-CN` and `EN` as well as the plain codes."""
+    language = (setting or "en").strip().lower().replace("_", "-").split("-")[0]
+    if language not in LANGUAGES:
+        raise InputError(f"ascend_language: '{setting}' is not available; use en or zh")
+    return language
+
+
+def fill(phrase: Mapping[str, str], language: str, values: Mapping[str, Any]) -> str:
+    """Values are put in as they are; braces in a device's text mean nothing."""
+    return phrase[language].format_map(values)
+
+
+def say(language: str, group: str, key: str, /, **values: Any) -> str:
+    return fill(PHRASES[group][key], language, values)
+
+
+def say_age(language: str, seconds: float) -> str:
+    """Use the largest unit of which there are two."""
+    for unit, length in (("days", 86400), ("hours", 3600), ("minutes", 60)):
+        if seconds >= 2 * length:
+            return say(language, "ages", unit, count=int(seconds // length))
+    return say(language, "ages", "seconds", count=max(0, int(seconds)))
+
+
+def shorten(names: list[str], language: str, most: int = 6) -> str:
+    """List the first few names and count the rest."""
+    if len(names) <= most:
+        return ", ".join(names)
+    return say(language, "summary", "and_more", names=", ".join(names[:most]), count=len(names) - most)

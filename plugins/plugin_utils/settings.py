@@ -1,0 +1,58 @@
+"""The settings of a diagnosis, checked before any device or input is touched."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from .durations import parse_duration
+from .errors import InputError, nearest_hint
+from .files import output_folder
+from .report.wording import check_language
+from .rules.profile import Profile, load_profile
+
+DEFAULT_MAX_AGE = "6h"
+VERDICTS = ("healthy", "faulty", "incomplete")
+
+
+@dataclass(frozen=True)
+class Settings:
+    inputs: tuple[Path, ...]
+    output: Path
+    profile: Profile
+    language: str
+    max_age: float
+    fail_on: frozenset[str]
+
+
+def read_settings(
+    inputs: str | Iterable[object] | None = None,
+    output: str | None = None,
+    profile: str | None = None,
+    language: str | None = None,
+    max_age: object = None,
+    fail_on: str | Iterable[object] | None = None,
+) -> Settings:
+    """Take values as flags, variables and survey answers give them; an empty one means the default."""
+    verdicts = frozenset(verdict.lower() for verdict in _items(fail_on)) - {"none"}
+    for verdict in sorted(verdicts - set(VERDICTS)):
+        raise InputError(f"ascend_fail_on: '{verdict}' is not a verdict; {nearest_hint(verdict, VERDICTS)}")
+    return Settings(
+        inputs=tuple(Path(os.path.expanduser(name)) for name in _items(inputs)),
+        output=output_folder(output),
+        profile=load_profile(profile),
+        language=check_language(language),
+        max_age=parse_duration(DEFAULT_MAX_AGE if max_age in (None, "") else max_age, "ascend_max_age"),
+        fail_on=verdicts,
+    )
+
+
+def _items(value: str | Iterable[object] | None) -> list[str]:
+    """Split at commas and line ends, unless the text names a file that has a comma in its name."""
+    items: list[str] = []
+    for text in map(str, [value] if isinstance(value, str) else value or ()):
+        items += [text] if os.path.exists(os.path.expanduser(text)) else map(str.strip, re.split("[,，\n]", text))
+    return [item for item in items if item]
