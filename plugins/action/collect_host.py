@@ -21,6 +21,7 @@ from ..plugin_utils.evidence.bundle import write_visit
 from ._collecting import CollectAction, ssh_target
 
 _NEEDS_TERMINAL = re.compile(r"must have a tty|must be run from a terminal")
+_FORCES_TERMINAL = re.compile(r"(?<!\S)-tt+(?!\S)|(?i:RequestTTY[= ]force)")
 # Given both methods, ssh would send a refused password a second time by the other.
 _FIRST_METHODS = "-o PreferredAuthentications=gssapi-with-mic,hostbased,publickey,password"
 _SECOND_METHOD = "-o PreferredAuthentications=keyboard-interactive"
@@ -36,8 +37,7 @@ class ActionModule(CollectAction):
         if device is None or device.kind != "host":
             raise InputError(f"{name} is not an NPU host of this run; limit the task to the group {run.host_group}")
         self._python = self._interpreter(task_vars)
-        uses_su = getattr(self._connection.become, "name", "") == "su"
-        self._pipes = not uses_su and not getattr(self._connection, "has_tty", False)
+        self._pipes = getattr(self._connection.become, "name", "") != "su"
         visit = visit_host(run, device, self._access())
         write_visit(run.bundle, visit)
         result: dict[str, Any] = {"commands": len(visit.captures), "problem": visit.problem and visit.problem.value}
@@ -72,6 +72,8 @@ class ActionModule(CollectAction):
         if not connection.has_option("ssh_executable"):
             return HostAccess(self._run_python, end_descendants, None, login, become_password)
         target = ssh_target(text("host") or self._play_context.remote_addr, connection.get_option)
+        if _FORCES_TERMINAL.search(" ".join(target.arguments)):
+            self._pipes = False
         connection.set_option("reconnection_retries", 0)
         connection.set_option("ssh_args", f"-o NumberOfPasswordPrompts=1 {text('ssh_args') or ''}")
         if password:

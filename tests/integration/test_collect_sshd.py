@@ -41,6 +41,7 @@ def test_hosts(tmp_path):
             "noisy": talker.variables(),
             "jumped": talker.variables(**jump),
             "requiretty": plain.variables(**sudo, ansible_become_password="for-sudo"),
+            "terminal": plain.variables(ansible_ssh_extra_args="-tt"),
             "unknown-key": plain.variables(ansible_ssh_common_args="-o UserKnownHostsFile=/dev/null"),
             "unchecked": plain.variables(
                 ansible_ssh_common_args="-o UserKnownHostsFile=/dev/null", ansible_host_key_checking=False
@@ -61,7 +62,7 @@ def test_hosts(tmp_path):
         "dead-behind-jump": "connection_refused",
         "dead-jump": "jump_host",
     }, played.text
-    for name in ("by-key", "noisy", "jumped", "requiretty", "unchecked"):
+    for name in ("by-key", "noisy", "jumped", "requiretty", "terminal", "unchecked"):
         visit = played.visits[name]
         captures = [(each.output, each.exit_status) for each in visit.captures if each.command in OUTPUTS]
         assert ("link status: DOWN\n", 3) in captures

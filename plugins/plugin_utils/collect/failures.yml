@@ -9,7 +9,7 @@
 - {problem: jump_host, line: 'open failed: |stdio forwarding failed'}
 # ssh calls its peer UNKNOWN when it talks through a proxy. The other complaints are then the proxy's.
 - problem: jump_host
-  line: 'ssh: connect to host|Could not resolve|Permission denied \(|Host key verification failed|Unable to negotiate|not found'
+  line: 'ssh: connect to host|Could not resolve|Permission denied \(\S*\)|Host key verification failed|Unable to negotiate|not found'
   with: 'Connection (?:closed|reset) by UNKNOWN|kex_exchange_identification|ssh_exchange_identification'
 
 - {problem: host_key, line: 'Host key verification failed|Host Key checking is enabled'}
@@ -18,13 +18,12 @@
 - {problem: algorithms, line: 'Unable to negotiate|Invalid key length|DH GEX group out of range'}
 - {problem: password_expired, line: 'Your password has expired|Password change required|required to change your password'}
 - problem: login_refused
-  line: 'Permission denied \(|Permission denied, please|Too many authentication failures|Invalid/incorrect (?:username/)?password'
+  line: 'Permission denied \(\S*\)|Permission denied, please|Too many authentication failures|Invalid/incorrect (?:username/)?password'
 - {problem: unknown_name, line: 'Could not resolve hostname'}
 - {problem: connection_refused, line: 'connect to host .*Connection refused'}
 - {problem: no_answer, line: 'ssh: connect to host|timed out during banner exchange|Connection to .* timed out'}
 - {problem: no_python, line: 'npuops needs Python|python[\w.]*.?: (?:command )?(?:not found|No such file)'}
-- problem: become_failed
-  line: >-
-    (?:Incorrect|Missing) \w+ password|privilege escalation|not in the sudoers|not allowed to (?:execute|run)|^(?:sudo|su|doas):\s|\b(?:sudo|su): (?:command )?not found
+- {problem: become_failed, line: '(?:Incorrect|Missing) \w+ password|privilege escalation'}
+- {problem: become_failed, line: 'not in the sudoers|not allowed to (?:execute|run)|^(?:sudo|su|doas):\s|\b(?:sudo|su): (?:command )?not found'}
 - problem: disconnected
   line: 'Connection (?:closed|reset)|closed by remote host|Broken pipe|Received disconnect|Timeout, server .* not responding'

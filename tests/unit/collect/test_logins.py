@@ -45,13 +45,13 @@ def test_choice_of_login(own, inherited, general, share, chosen):
         ("ops is not in the sudoers file.", "become_failed"),
         ("sudo: unable to resolve host x\n/bin/sh: 1: python3: not found", "no_python"),
         ("npuops needs Python 3.7 or later, not 2.7.5", "no_python"),
-        ("something new", "failed"),
+        ("Permission denied (to all but staff).\nsomething new", "failed"),
     ],
 )
 def test_failures_are_told_apart(said, problem):
     ended = explain(said, Problem.FAILED)
     assert ended.problem.value == problem
-    assert ended.detail in said
+    assert ended.detail.split(" / ")[-1] in said
 
 
 @pytest.mark.parametrize(
