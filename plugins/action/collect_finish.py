@@ -7,6 +7,7 @@ from typing import Any
 
 from ..plugin_utils.collect.progress import closing_lines
 from ..plugin_utils.collect.run import Run
+from ..plugin_utils.handover import hand_over
 from ._collecting import CollectAction
 
 
@@ -16,4 +17,5 @@ class ActionModule(CollectAction):
         outcomes = run.finish()
         self.show("\n".join(closing_lines(run.language, outcomes, run.bundle, run.archive)))
         problems = sum(problem is not None for problem in outcomes.values())
+        hand_over("collect", "incomplete" if problems or not outcomes else "healthy")
         return {"bundle": str(run.bundle), "devices": len(outcomes), "problems": problems}

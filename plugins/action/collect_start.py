@@ -12,17 +12,19 @@ from ..plugin_utils.collect.progress import command_listing, opening_line
 from ..plugin_utils.collect.run import Run, RunOptions, read_run_options
 from ..plugin_utils.errors import InputError
 from ..plugin_utils.evidence.records import Device, DeviceKind
-from ._collecting import CollectAction
+from ..plugin_utils.files import output_folder
+from ._base import LibraryAction
 from ._inventory import Inventory
 
 _KINDS: tuple[DeviceKind, ...] = ("host", "bmc", "switch")
 
 
-class ActionModule(CollectAction):
+class ActionModule(LibraryAction):
     ARGUMENTS: ClassVar[dict[str, Any]] = {
         "host_group": {"type": "str", "default": "npu_hosts"},
         "bmc_group": {"type": "str", "default": "bmcs"},
         "switch_group": {"type": "str", "default": "switches"},
+        "output": {"type": "str"},
     }
 
     def act(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
@@ -43,6 +45,8 @@ class ActionModule(CollectAction):
         inventory = Inventory(self, task_vars, arguments["host_group"])
         general = inventory.variables(task_vars["inventory_hostname"])
         run_options = read_run_options(general)
+        if arguments["output"]:
+            run_options = run_options._replace(output=output_folder(arguments["output"]), archive=None)
         groups = {kind: arguments[f"{kind}_group"] for kind in _KINDS}
         members = {kind: set(task_vars["groups"].get(group, ())) for kind, group in groups.items()}
         devices = {}

@@ -21,6 +21,9 @@ options:
     description: The inventory group of switches.
     type: str
     default: switches
+  output:
+    description: Keep the bundle here, apart from those under C(ascend_output), and pack no archive. The demo does.
+    type: str
 """
 
 EXAMPLES = r"""

@@ -4,6 +4,7 @@
     host_group: "{{ _ascend_host_group | default('npu_hosts') }}"
     bmc_group: "{{ _ascend_bmc_group | default('bmcs') }}"
     switch_group: "{{ _ascend_switch_group | default('switches') }}"
+    output: "{{ _ascend_bundle_output | default('') }}"
   run_once: true
   delegate_to: localhost
   register: _ascend_run

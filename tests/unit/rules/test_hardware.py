@@ -128,8 +128,10 @@ def test_a_fan_alarm_and_its_sensor_are_one_fault(level, drain):
 
 
 def test_a_switch_s_power_alarm_and_its_table_row_are_one_fault():
-    table = ("Slot  Card   Type   Online   Power Register     Alarm     Primary\n"
-    "1     PWR2   PAC600 Present  On    Registered   Abnormal  NA\n")
+    table = (
+        "Slot  Card   Type   Online   Power Register     Alarm     Primary\n"
+        "1     PWR2   PAC600 Present  On    Registered   Abnormal  NA\n"
+    )
     alarms = alarm("The power totally failed. (EntPhysicalName=POWER 1/2, Reason=No input.)")
     report = report_on(switch(extra={"display device": table, "display alarm active verbose": alarms}))
     assert roots(report) == [("switch.alarm", "leaf PWR2", "device")]
@@ -146,8 +148,8 @@ def test_module_state_and_tx_fault_from_the_diagnostic_view():
     def view(state, fault):
         return {
             f"display optical-module interface {PORT}": f"{PORT} optical-module diagnostic information\n"
-            (f"State-flag Diagnostic Monitoring:\nItems            Status\n"
-            f"TxFault Flag     Normal|{fault}|Normal|Normal\n")
+            "State-flag Diagnostic Monitoring:\nItems            Status\n"
+            f"TxFault Flag     Normal|{fault}|Normal|Normal\n"
             f"Datapath State   Active|Active|Active|Active\nModule State     {state}\n"
         }
 

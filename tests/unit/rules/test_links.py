@@ -149,8 +149,8 @@ def test_a_bad_laser_current_does_not_hide_a_dirty_fibre():
         ({"hccn_tool -i 0 -optical -g dfx_cfg": "optical dfx info:\ntx disable status : 0xf\n"}, "optic.tx_disabled"),
         (
             {
-                ("hccn_tool -i 0 -optical -g dfx_cfg": "optical dfx info:\n"
-                "loopback status : host side input loopback mode\n")
+                "hccn_tool -i 0 -optical -g dfx_cfg": "optical dfx info:\n"
+                "loopback status : host side input loopback mode\n"
             },
             "optic.loopback",
         ),

@@ -32,8 +32,10 @@ def test_pause_frames_are_load_and_drain_no_host(pauses, rules):
 
 
 def test_a_pfc_deadlock_is_a_fault_but_drains_no_host():
-    header = ("Interface Queue Received(Frames) ReceivedRate(pps) DeadlockNum\n"
-    "Transmitted(Frames) TransmittedRate(pps) RecoveryNum\n")
+    header = (
+        "Interface Queue Received(Frames) ReceivedRate(pps) DeadlockNum\n"
+        "Transmitted(Frames) TransmittedRate(pps) RecoveryNum\n"
+    )
     readings = [f"{header}{PORT}  4  10  0  {count}\n      10  0  0\n" for count in (1, 2)]
     report = report_on(host(), switch(extra={"display dcb pfc": readings}))
     assert (roots(report), report["drain"]) == ([("link.pfc_deadlock", B, "device")], [])
@@ -64,8 +66,8 @@ def history(*changes, down_count):
     rows = "".join(f"[devid 0]    Sat May  2 {time} 2026    LINK {state}\n" for time, state in changes)
     head = f"[devid 0]current time : Sat May  2 12:00:00 2026\n[devid 0]link up count : {down_count + 1}\n"
     return {
-        ("hccn_tool -i 0 -link_stat -g": f"{head}[devid 0]link down count : {down_count}\n"
-        "[devid 0]link change records :\n{rows}")
+        "hccn_tool -i 0 -link_stat -g": f"{head}[devid 0]link down count : {down_count}\n"
+        f"[devid 0]link change records :\n{rows}"
     }
 
 

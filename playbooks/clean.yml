@@ -1,0 +1,12 @@
+---
+# Removes collected evidence. Reports stay.
+- name: Clean
+  hosts: >-
+    {{ ["npu_hosts", "bmcs", "switches"] | select("in", groups) | list + ["localhost"] }}
+  gather_facts: false
+  strategy: linear
+  tasks:
+    - name: Clean
+      ansible.builtin.import_role:
+        name: npuops.ascend.clean
+      run_once: true

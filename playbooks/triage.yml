@@ -1,0 +1,25 @@
+---
+# Collects from the inventory's hosts, BMCs and switches, then names the faults.
+- name: Check the settings
+  hosts: &everything >-
+    {{ ["npu_hosts", "bmcs", "switches"] | select("in", groups) | list + ["localhost"] }}
+  gather_facts: false
+  strategy: linear
+  tasks:
+    - name: Check the settings
+      ansible.builtin.import_role:
+        name: npuops.ascend.diagnose
+        tasks_from: preflight
+
+- name: Collect
+  ansible.builtin.import_playbook: collect.yml
+
+- name: Diagnose
+  hosts: *everything
+  gather_facts: false
+  strategy: linear
+  tasks:
+    - name: Diagnose
+      ansible.builtin.import_role:
+        name: npuops.ascend.triage
+        tasks_from: judge

@@ -1,0 +1,35 @@
+"""What every action of the collection shares."""
+
+from __future__ import annotations
+
+from typing import Any, ClassVar
+
+from ansible.errors import AnsibleActionFail
+from ansible.plugins.action import ActionBase
+
+from ..plugin_utils.errors import InputError
+
+
+class LibraryAction(ActionBase):  # type: ignore[misc]
+    """Validates the arguments, and reports the library's errors as Ansible's."""
+
+    _requires_connection = False
+    ARGUMENTS: ClassVar[dict[str, Any]]
+
+    def run(self, tmp: None = None, task_vars: dict[str, Any] | None = None) -> dict[str, Any]:
+        super().run(tmp, task_vars)
+        _, arguments = self.validate_argument_spec(self.ARGUMENTS)
+        act = self.check if self._task.check_mode else self.act
+        try:
+            return {"changed": False, **act(arguments, task_vars or {})}
+        except InputError as error:
+            raise AnsibleActionFail(str(error)) from None
+
+    def act(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
+        raise NotImplementedError
+
+    def check(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
+        return {"skipped": True, "msg": "check mode contacts no device"}
+
+    def show(self, text: str) -> None:
+        self._display.display(text)

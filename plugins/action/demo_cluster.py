@@ -1,0 +1,45 @@
+"""Starts and stops the demo's simulated cluster."""
+
+from __future__ import annotations
+
+import json
+import os
+from pathlib import Path
+from typing import Any, ClassVar
+
+from ..plugin_utils.evidence.clean import DEMO, clean
+from ..plugin_utils.files import output_folder
+from ..plugin_utils.report.wording import check_language, say
+from ..plugin_utils.simulator.demo import DEVICES, marks, start_demo, stop_demo
+from ._base import LibraryAction
+
+
+class ActionModule(LibraryAction):
+    ARGUMENTS: ClassVar[dict[str, Any]] = {
+        "state": {"type": "str", "required": True, "choices": ["started", "stopped"]},
+        "seed": {"type": "raw", "default": 1},
+        "faults": {"type": "raw"},
+        "switched_off": {"type": "raw"},
+        "output": {"type": "str"},
+        "language": {"type": "str"},
+        "folder": {"type": "path"},
+        "report": {"type": "path"},
+    }
+
+    def act(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
+        language = check_language(arguments["language"])
+        if arguments["state"] == "stopped":
+            answers = stop_demo(Path(arguments["folder"] or ""))
+            if not arguments["report"]:
+                return {}
+            score = marks(answers, json.loads(Path(arguments["report"]).read_bytes()))
+            self.show(say(language, "summary", "answer_key", **score))
+            return score
+        output = output_folder(arguments["output"]) / DEMO
+        clean(output)
+        # This task runs in a fork of ansible-playbook. The simulator ends with that, however the run ends.
+        folder = start_demo(
+            arguments["seed"], arguments["faults"], arguments["switched_off"], os.getppid(), task_vars["groups"]["all"]
+        )
+        self.show(say(language, "summary", "simulated"))
+        return {"folder": str(folder), "devices": str(folder / DEVICES), "output": str(output)}

@@ -1,0 +1,38 @@
+"""The filters that read command output. parse.yml and diagnose.yml document them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from ansible.errors import AnsibleFilterError
+from ansible.utils.unsafe_proxy import wrap_var
+
+from ..plugin_utils import parsers
+from ..plugin_utils.errors import InputError
+from ..plugin_utils.outputs import findings_in
+from ..plugin_utils.settings import read_settings
+
+
+def parse(text: object, command: str) -> Any:
+    if not isinstance(text, str):
+        raise AnsibleFilterError(f"npuops.ascend.parse takes text, such as result.stdout, not {type(text).__name__}")
+    try:
+        # Unsafe, so that braces in a device's text are never taken for a template.
+        return wrap_var(parsers.to_data(parsers.parse(str(command), text)))
+    except InputError as error:
+        raise AnsibleFilterError(f"npuops.ascend.parse: {error}") from None
+
+
+def diagnose(
+    outputs: object, device: str | None = None, profile: str | None = None, language: str | None = None
+) -> Any:
+    try:
+        return wrap_var(findings_in(outputs, device, read_settings(profile=profile, language=language)))
+    except InputError as error:
+        raise AnsibleFilterError(f"npuops.ascend.diagnose: {error}") from None
+
+
+class FilterModule:
+    def filters(self) -> dict[str, Callable[..., Any]]:
+        return {"parse": parse, "diagnose": diagnose}

@@ -1,0 +1,76 @@
+"""The documentation of the diagnose action."""
+
+DOCUMENTATION = r"""
+module: diagnose
+short_description: Judge collected or saved evidence and write a report
+version_added: 0.1.0
+author: The npuops.ascend developers
+description:
+  - Reads bundles and saved command output on the controller, and contacts no device.
+  - Writes C(report.json), a CSV and a summary into a new folder under O(output), and prints the summary.
+  - Run it once, delegated to localhost. The role C(npuops.ascend.diagnose) does that.
+options:
+  inputs:
+    description:
+      - Files, folders or archives, as a list or a comma-separated string.
+      - Without it, all bundles under O(output) are judged, and each device of the play that they lack is C(not_tried).
+    type: raw
+  output:
+    description: Where bundles and reports are kept. The default is C(~/.npuops).
+    type: str
+  profile:
+    description: V(default), or a YAML file of limits and expected hardware.
+    type: str
+  language:
+    description: V(en), the default, or V(zh).
+    type: str
+  max_age:
+    description: Collected evidence older than this is stale. Seconds, or a form like V(30m). The default is V(6h).
+    type: raw
+  fail_on:
+    description: Verdicts that fail the task, after the report is written.
+    type: raw
+  bundle:
+    description:
+      - A bundle that was just collected.
+      - Its devices are the ones asked for. Other devices are judged with them only while their evidence is fresh.
+    type: str
+  playbook:
+    description: The name that the report is filed under. With V(demo), O(bundle) alone is judged, as simulated.
+    type: str
+    choices: [diagnose, triage, demo]
+    default: diagnose
+  validate_only:
+    description: Only check the settings, as a playbook does before it contacts any device.
+    type: bool
+    default: false
+attributes:
+  check_mode:
+    description: Checks the settings and writes nothing.
+    support: full
+"""
+
+EXAMPLES = r"""
+- name: Judge what two controllers collected
+  npuops.ascend.diagnose:
+    inputs: [~/.npuops/bundles, plane-b.tar.gz]
+  run_once: true
+  delegate_to: localhost
+  register: result
+"""
+
+RETURN = r"""
+verdict:
+  description: V(healthy), V(faulty) or V(incomplete).
+  returned: when a report was written
+  type: str
+drain:
+  description: The hosts to take out of service.
+  returned: when a report was written
+  type: list
+  elements: str
+report:
+  description: The path of C(report.json).
+  returned: when a report was written
+  type: str
+"""

@@ -1,0 +1,3 @@
+---
+ascend_output: ~/.npuops
+ascend_language: en

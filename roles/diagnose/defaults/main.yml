@@ -1,0 +1,7 @@
+---
+ascend_inputs: []
+ascend_output: ~/.npuops
+ascend_profile: default
+ascend_language: en
+ascend_max_age: 6h
+ascend_fail_on: []

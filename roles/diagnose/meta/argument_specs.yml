@@ -1,0 +1,34 @@
+---
+argument_specs:
+  main:
+    short_description: Judge collected or saved evidence and write a report
+    description:
+      - Runs on the controller and contacts no device.
+      - Registers C(ascend_result), with C(verdict), C(drain) and the path of the C(report).
+    options:
+      ascend_inputs:
+        description:
+          - Files, folders or archives, as a list or a comma-separated string.
+          - Without it, all that was collected under C(ascend_output) is judged.
+        type: raw
+        default: []
+      ascend_output:
+        description: The folder on the controller that holds bundles and reports.
+        type: str
+        default: ~/.npuops
+      ascend_language:
+        description: The language of what is printed and reported, C(en) or C(zh).
+        type: str
+        default: en
+      ascend_profile:
+        description: C(default), or a YAML file of limits and expected hardware.
+        type: str
+        default: default
+      ascend_max_age:
+        description: Collected evidence older than this is stale. Seconds, or a form such as C(30m) or C(2d).
+        type: raw
+        default: 6h
+      ascend_fail_on:
+        description: Verdicts that fail the play after the report is written, such as C(faulty,incomplete).
+        type: raw
+        default: []

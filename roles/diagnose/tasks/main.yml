@@ -1,0 +1,14 @@
+---
+- name: Diagnose and write the report
+  npuops.ascend.diagnose:
+    inputs: "{{ ascend_inputs }}"
+    output: "{{ ascend_output }}"
+    profile: "{{ ascend_profile }}"
+    language: "{{ ascend_language }}"
+    max_age: "{{ ascend_max_age }}"
+    fail_on: "{{ ascend_fail_on }}"
+    playbook: "{{ _ascend_playbook | default('diagnose') }}"
+    bundle: "{{ _ascend_judged_bundle | default('') }}"
+  run_once: true
+  delegate_to: localhost
+  register: ascend_result

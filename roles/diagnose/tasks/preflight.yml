@@ -1,0 +1,10 @@
+---
+- name: Check the settings of the diagnosis
+  npuops.ascend.diagnose:
+    profile: "{{ ascend_profile }}"
+    language: "{{ ascend_language }}"
+    max_age: "{{ ascend_max_age }}"
+    fail_on: "{{ ascend_fail_on }}"
+    validate_only: true
+  run_once: true
+  delegate_to: localhost
