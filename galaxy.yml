@@ -9,6 +9,7 @@ description: Find the failing optic, fibre or NPU in a Huawei Ascend cluster
 license:
   - GPL-3.0-or-later
 tags: [infrastructure, monitoring, networking, ascend, npu]
+repository: ""
 dependencies: {}
 build_ignore:
   - playbooks/collections

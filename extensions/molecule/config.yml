@@ -13,7 +13,7 @@ ansible:
     args:
       ansible_playbook:
         - --inventory=${MOLECULE_EPHEMERAL_DIRECTORY}/cluster/inventory.yml
-        - --extra-vars=@${MOLECULE_SCENARIO_DIRECTORY}/settings.yml
+        - --extra-vars=@${MOLECULE_SCENARIO_DIRECTORY}/vars/settings.yml
   playbooks:
     create: ../shared/create.yml
     destroy: ../shared/destroy.yml
