@@ -52,7 +52,7 @@ _REPLIES = {
         r"(?:command|cmd) execute failed|get invalid |invalid (?:card|chip|device|npu|param|input)|device id is out of"
         r"|(?:hccn_tool|i2c|(?:the )?device) is busy|permission denied|operation not permitted"
         r"|th(?:e|is) (?:command|device|product|chip) (?:is|does) not support|not support(?:ed)?\b"
-        r"|dcmi (?:module|model) initiali[sz]ed? failed|error parameter|error ?:|\[error\] ?(?![a-z]{2,12}\(-?\d)"
+        r"|dcmi (?:module|model) initiali[sz]ed? failed|error parameter|error ?:|\[error\](?! ?[a-z]{2,12}\(-?\d)"
         r"|failed to |(?:get|query) [\w ]{1,40} failed(?!, because no \w+ was preset)|usage ?:|sudo: |timeout: "
         r"|segmentation fault|killed$|\S{1,200} is not in the sudoers"
         rf"|{_SHELL_PREFIX}(?:(?:command )?not found|no such file|permission denied|error while loading|operation not)"

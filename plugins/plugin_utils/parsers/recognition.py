@@ -7,7 +7,7 @@ import re
 from ..text import clean_terminal
 from .command import Command
 from .failures import ErrorKind, ParseError
-from .formats.npu_logs import LINK_WORDS
+from .formats.npu_logs import DEVICE_LOG_LINE, LINK_WORDS
 from .parsing import parse
 from .source import LONGEST_LINE, is_rule, starts_log_message
 
@@ -109,7 +109,7 @@ _OPENING_LINES = 8
 _HEAD = 65536
 # Signs of a job's log or of prose around a pasted output. Reading only the output would drop the rest unseen.
 _FOREIGN = re.compile(
-    r"^\s*(?:Traceback \(most recent|```|\[(?:ERROR|INFO|WARNING|rank\d+)\][ :]|(?:INFO|ERROR|WARNING) \d)", re.M
+    r"^[ \t]*(?:Traceback \(most recent|```|\[(?:ERROR|INFO|WARNING|rank\d+)\][ :]|(?:INFO|ERROR|WARNING) \d)", re.M
 )
 _LONGEST_ANSWER = {
     "hccn.link": 1,
@@ -155,7 +155,7 @@ def _is_command_line(line: str) -> bool:
 
 def _is_device_log(lines: list[str], text: str) -> bool:
     # A job's own log has the same line format, but never speaks of the link.
-    tagged = sum("(device_id:" in line for line in lines)
+    tagged = sum("(device_id:" in line or bool(DEVICE_LOG_LINE.match(line)) for line in lines)
     return 2 * tagged > len(lines) and LINK_WORDS.search(text) is not None
 
 

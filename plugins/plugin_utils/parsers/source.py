@@ -85,10 +85,12 @@ class Source:
             if not starts_log_message(line):
                 kept.append((at, line))
                 continue
-            piece = line
+            piece = line.lstrip()
+            margin = line[: len(line) - len(piece)]
             while position < len(lines) and _continues(line, piece, lines[position][1]):
-                line += " " * (_SCREEN_WIDTH - len(piece)) + lines[position][1]
-                piece = lines[position][1]
+                line += " " * (_SCREEN_WIDTH - len(piece))
+                piece = lines[position][1].removeprefix(margin)
+                line += piece
                 position += 1
             if wanted:
                 kept.append((at, line))
@@ -175,9 +177,10 @@ class Source:
             if is_rule(line) or (not header and "|" not in line):
                 continue
             cells = split_cells(line)
-            if not set(titles).isdisjoint(map(key_of, cells)) and len(cells) > 1:
+            is_titles = len(cells) > 1 and not any(cell[:1].isdigit() for cell in cells)
+            if is_titles and not set(titles).isdisjoint(map(key_of, cells)):
                 header, seen = [key_of(cell) for cell in cells], True
-            elif boxed and self._opens_box(position) and not any(cell[:1].isdigit() for cell in cells):
+            elif is_titles and boxed and self._opens_box(position):
                 header = []
             elif header and len(cells) >= len(header) and (not boxed or line.endswith("|")):
                 last = len(header) - 1

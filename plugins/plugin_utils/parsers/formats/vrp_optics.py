@@ -23,11 +23,10 @@ def transceivers(source: Source) -> Optics | None:
     reader = None
     for at, line in source.lines:
         named = PORT_IN_TEXT.search(line) if _HEADING.search(line) else None
-        if (
-            named
-            and is_port_name(named[0])
-            and not (reader and reader.in_notices and "information" not in line.lower() and not _ABSENT.search(line))
-        ):
+        is_notice = (
+            named and reader and reader.in_notices and not ("information" in line.lower() or _ABSENT.search(line))
+        )
+        if named and not is_notice and is_port_name(named[0]):
             port, printed = port_names(named[0])
             module = _MODULE_ID.search(line)
             optic = Optic(line=at, port=port, port_printed=printed, optical_id=int(module[1]) if module else None)
