@@ -23,6 +23,8 @@ _LOGICAL = {
         *("Aux", "Stack-Port", "Fabric-Port", "Virtual-Template", "Virtual-Ethernet", "Global-VE", "Sip"),
     )
 }
+# Alarms number a switch's parts as they do its ports: POWER 1/2.
+_PARTS = ("power", "pwr", "pm", "fan", "slot", "card", "board", "lpu", "mpu", "sfu", "cmu", "pic", "chip")
 _BY_SPEED = re.compile(r"\d{1,4}(?:\|\d{1,4})?g[a-z]{1,4}", re.I)
 _NAME = re.compile(
     r"((?:\d{1,4}(?:\|\d{1,4})?)?[a-z][a-z-]{0,24}) ?(\d{1,8}(?:/\d{1,4}){0,3}(?::\d{1,2})?(?:\.\d{1,8})?)"
@@ -44,7 +46,7 @@ def _split(name: str) -> tuple[str, str] | None:
     kind, number = match[1].lower(), match[2]
     if kind in _LOGICAL:
         return _LOGICAL[kind], number
-    if "/" not in number:
+    if "/" not in number or kind in _PARTS:
         return None
     if kind in _PHYSICAL:
         return _PHYSICAL[kind], number
