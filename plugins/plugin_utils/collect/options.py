@@ -69,6 +69,7 @@ def read_device(name: str, kind: DeviceKind, variable: Lookup) -> Device:
         room=text("ascend_room"),
         rack=text("ascend_rack"),
         bmc=text("ascend_bmc") if is_host else None,
+        l1=text("ascend_l1") if is_host else None,
         npu_count=count(variable, "ascend_npu_count", 0, 1024) if is_host and text("ascend_npu_count") else None,
     )
 

@@ -41,6 +41,7 @@ class Problem(str, Enum):
     DAMAGED = "damaged"
     # Found in saved output.
     SEVERAL_CHIPS = "several_chips"
+    CUT_SHORT = "cut_short"
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,8 @@ class Device:
     """For a host, the name of its BMC."""
     npu_count: int | None = None
     """For a host, how many chips it should have."""
+    l1: str | None = None
+    """For an A3 host, the name of its L1 switch."""
 
 
 @dataclass(frozen=True)
@@ -91,6 +94,8 @@ class Visit:
     """Set when the visit ended before its last command."""
     detail: str = ""
     """What ssh or the device said about the problem. It never holds a secret."""
+    clock: str | None = None
+    """For a dump, when it was made by the device's own clock (ISO 8601), if its name or layout tells."""
 
 
 @dataclass(frozen=True)

@@ -127,6 +127,7 @@ reasons:
   too_much_output: {en: output too long, zh: 回显过长}
   damaged: {en: file damaged, zh: 文件损坏}
   several_chips: {en: output of several NPUs that does not say which is which, zh: 回显包含多个 NPU 且无法区分}
+  cut_short: {en: dump cut short or incomplete, zh: 日志包被截断或不完整}
   stale: {en: evidence too old, zh: 证据已过期}
   denied: {en: too few rights, zh: 权限不足}
   unsupported: {en: command refused, zh: 命令被拒绝}
@@ -188,6 +189,7 @@ fixes:
   too_much_output: {en: Run the command yourself to see why., zh: 手动执行该命令查明原因。}
   damaged: {en: Copy or collect it again., zh: 请重新拷贝或采集。}
   several_chips: {en: Save each command line above its own output., zh: 请在每段回显前保留各自的命令行。}
+  cut_short: {en: Copy or export it again., zh: 请重新拷贝或导出。}
   stale: {en: "Collect it again, or raise ascend_max_age.", zh: 重新采集，或调大 ascend_max_age。}
   denied:
     en: Use become on hosts and a level-3 account on switches, or list the command under optional_commands in the profile.
