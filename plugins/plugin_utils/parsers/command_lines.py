@@ -16,7 +16,10 @@ _LONGEST_COMMAND = 1000
 
 @lru_cache(maxsize=16384)
 def identify(command: str) -> Command | None:
-    """The query that a command line makes; None if it has no parser or would change something."""
+    """The query that a command line makes; None if it has no parser.
+
+    Of the commands that change something, only the loopback test is known. So this is no licence to run a line.
+    """
     if len(command) > _LONGEST_COMMAND:
         return None
     line = _REDIRECTION.sub(" ", command.lower().replace("\ufeff", "")).strip().rstrip("; ")
@@ -84,6 +87,8 @@ _HCCN_QUERIES = {
         *("ip", "gateway", "netdetect", "route", "tls", "fec", "mac"),
     )
 } | {"-dfx_cfg": "hccn.optical_dfx", "-cdr_snr": "hccn.cdr_snr"}
+_LOOPBACK_MODES = ("0", "1", "2", "3", "4")
+_LOOPBACK_OPTIONS = {"-i", "-optical", "-t"}
 
 
 def _hccn_tool(words: list[str]) -> Command | None:
@@ -91,6 +96,8 @@ def _hccn_tool(words: list[str]) -> Command | None:
     kinds = [_HCCN_QUERIES[name] for name in options if name in _HCCN_QUERIES]
     if options.keys() & {"-s", "-c", "-a", "-d"}:
         return None
+    if kinds == ["hccn.optical"] and options.get("-t") in _LOOPBACK_MODES and options.keys() <= _LOOPBACK_OPTIONS:
+        return Command("hccn.loopback_test", npu=_integer(options.get("-i")), variant=options["-t"])
     if "-scdr" in options and options.get("-t") == "5" and not kinds:
         kind = "hccn.cdr_snr"
     elif len(kinds) == 1 and "-g" in options and not options.keys() & {"-t", "-scdr"}:
@@ -164,6 +171,9 @@ _FILES = (
     (re.compile(r"(?:^|/)ascend_(\w+)_install\.info$"), "host.cann_version"),
     (re.compile(r"(?:^|/)npu_\d+_details\.csv$"), "hccn.stat_history"),
     (re.compile(r"(?:^|/)device-\d+_\d+\.log$"), "host.device_log"),
+    (re.compile(r"(?:^|/)optical_module_history_info_log\.csv$"), "ibmc.optic_history"),
+    (re.compile(r"(?:^|/)devm_picm\.log$"), "vrp.module_log"),
+    (re.compile(r"(?:^|/)port_down_status\.log$"), "vrp.port_down_log"),
 )
 
 

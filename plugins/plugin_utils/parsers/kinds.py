@@ -24,7 +24,7 @@ KINDS: dict[str, Kind] = {
     "host.driver_version": Kind("cat /usr/local/Ascend/driver/version.info", shapes.VersionFile),
     "host.firmware_version": Kind("cat /usr/local/Ascend/firmware/version.info", shapes.VersionFile),
     "host.cann_version": Kind("cat ascend_toolkit_install.info", shapes.VersionFile),
-    "host.device_log": Kind("msnpureport", shapes.DeviceLog),
+    "host.device_log": Kind("msnpureport", shapes.DeviceLog, silent_when_empty=True),
     "hccn.stat_history": Kind("cat npu_0_details.csv", shapes.CounterHistory),
     "hccn.conf": Kind("cat /etc/hccn.conf", shapes.HccnConf, silent_when_empty=True),
     "npu_smi.info": Kind("npu-smi info", shapes.NpuInfo),
@@ -44,6 +44,7 @@ KINDS: dict[str, Kind] = {
     "hccn.optical": Kind("hccn_tool -optical -g", shapes.Optics),
     "hccn.optical_dfx": Kind("hccn_tool -optical -g dfx_cfg", shapes.OpticalDfx),
     "hccn.cdr_snr": Kind("hccn_tool -scdr -t 5", shapes.CdrSnr),
+    "hccn.loopback_test": Kind("hccn_tool -optical -t 0", shapes.LoopbackTest),
     "hccn.link": Kind("hccn_tool -link -g", shapes.Link),
     "hccn.link_stat": Kind("hccn_tool -link_stat -g", shapes.LinkHistory),
     "hccn.net_health": Kind("hccn_tool -net_health -g", shapes.NetHealth),
@@ -71,6 +72,7 @@ KINDS: dict[str, Kind] = {
     "ibmc.sel": Kind("ipmcget -d sel -v list", shapes.BmcEvents),
     "ibmc.sel_info": Kind("ipmcget -d sel -v info", shapes.SelInfo),
     "ibmc.sensors": Kind("ipmcget -t sensor -d list", shapes.Sensors),
+    "ibmc.optic_history": Kind("cat optical_module_history_info_log.csv", shapes.OpticHistory, silent_when_empty=True),
     "vrp.version": Kind("display version", shapes.SwitchVersion),
     "vrp.configuration": Kind("display current-configuration", shapes.SwitchIdentity),
     "vrp.clock": Kind("display clock", shapes.Clock),
@@ -104,6 +106,10 @@ KINDS: dict[str, Kind] = {
     "vrp.route_miss": Kind("display hccs route miss statistics", shapes.CounterTable),
     "vrp.invalid_drops": Kind("display hccs port-invalid drop statistics", shapes.CounterTable),
     "vrp.back_pressure": Kind("display qos port-credit back-pressure statistics", shapes.BackPressure),
+    "vrp.module_log": Kind("cat devm_picm.log", shapes.ChipOptics, silent_when_empty=True),
+    "vrp.port_down_log": Kind("cat port_down_status.log", shapes.PortDowns, silent_when_empty=True),
+    # No source names the command that prints this table. Dumps tell it by its titles, and it is never sent.
+    "vrp.port_table": Kind("display chip-port-table", shapes.PortTable),
     "vrp.chip_link_history": Kind(f'{_CHIP} "get port link start 0 end 47"', shapes.ChipLinkHistory),
     "vrp.chip_port_counters": Kind(
         f'{_CHIP} "get port statistic count port 0 module 1 type 0 path 2"', shapes.Counters

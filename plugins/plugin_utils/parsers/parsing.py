@@ -35,7 +35,7 @@ def parse(command: str | Command, text: str, *, allow_empty: bool = False) -> Pa
     kind = KINDS[query.kind]
     source = Source(query, text)
     first = source.lines[0] if source.lines else None
-    result = _read(source) if first else None
+    result = _read(source) if first or (query.kind == "hccn.loopback_test" and source.replies) else None
     if result is None and not (source.replies or source.unread):
         says_so = (
             first and query.device_kind == "switch" and len(source.lines) == 1 and _NOTHING_TO_LIST.match(first[1])

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from .formats import (
+    dump_logs,
     hccn,
     hccn_settings,
     hccs,
@@ -55,6 +56,7 @@ READERS: dict[str, Callable[[Source], Parsed | None]] = {
     "hccn.optical": host_optics.hccn_optical,
     "hccn.optical_dfx": host_optics.dfx,
     "hccn.cdr_snr": host_optics.cdr_snr,
+    "hccn.loopback_test": hccn.loopback_test,
     "hccn.link": hccn.link,
     "hccn.link_stat": hccn.link_history,
     "hccn.net_health": hccn.net_health,
@@ -82,6 +84,7 @@ READERS: dict[str, Callable[[Source], Parsed | None]] = {
     "ibmc.sel": ibmc.events,
     "ibmc.sel_info": ibmc.sel_info,
     "ibmc.sensors": ibmc.sensors,
+    "ibmc.optic_history": dump_logs.optic_history,
     "vrp.version": vrp_system.version,
     "vrp.configuration": vrp_system.identity,
     "vrp.clock": vrp_system.clock,
@@ -115,6 +118,9 @@ READERS: dict[str, Callable[[Source], Parsed | None]] = {
     "vrp.route_miss": hccs.route_miss,
     "vrp.invalid_drops": hccs.invalid_drops,
     "vrp.back_pressure": hccs.back_pressure,
+    "vrp.module_log": dump_logs.module_log,
+    "vrp.port_down_log": dump_logs.port_downs,
+    "vrp.port_table": dump_logs.port_table,
     "vrp.chip_link_history": switch_chips.link_history,
     "vrp.chip_port_counters": switch_chips.counters,
     "vrp.chip_port_snr": switch_chips.snr,

@@ -60,6 +60,7 @@ _MARKS = [
         ("host.driver_version", r"ascendhal_version="),
         ("host.firmware_version", r"compatible_version_drv="),
         ("host.cann_version", r"package_name=ascend-"),
+        ("ibmc.optic_history", r"logtime *,.*location"),
         ("ibmc.health_events", r"event num *\| *event time"),
         ("ibmc.sel", r"id *\| *generation time"),
         ("ibmc.health", r"system in health state\.?$"),
@@ -101,6 +102,8 @@ _MARKS = [
         ("vrp.route_miss", r"interface +rpdirection"),
         ("vrp.invalid_drops", r"ub-instance +link-group +rplp"),
         ("vrp.back_pressure", r"interface +vl +back-pressure counts"),
+        ("vrp.port_table", r"interface +ifindex +tb +tp +chip +port"),
+        ("vrp.port_down_log", r".{0,80}diagnose information start-"),
         ("vrp.chip_link_history", r"\[ get link status \]"),
         ("vrp.chip_port_snr", r"\[ port snr \]"),
     )

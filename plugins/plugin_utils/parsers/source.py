@@ -37,6 +37,7 @@ _NOISE = re.compile(
     r"|.{0,40}(?:input|press|enter) .?q.? to (?:quit|exit)[ .:!)]{0,4}$",
     re.I,
 )
+_SUCCESS = re.compile(r"(?:cmd|command) executed? success", re.I)
 _RULE = re.compile(r"[-=+| ]+")
 
 
@@ -48,12 +49,16 @@ class Source:
         self.lines: list[tuple[int, str]] = []
         self.replies: list[tuple[int, str]] = []
         self.unread: list[int] = []
+        self.confirmed: int | None = None  # the line on which the tool reports success
         lines = self._numbered(clean_terminal(text))
         if command.device_kind == "switch":
             lines = self._without_switch_chatter(lines)
         for line in self._without_prompts(lines):
             bare = line[1].lstrip()
-            if _NOISE.match(bare):
+            if command.kind == "hccn.loopback_test" and _SUCCESS.search(bare):
+                # With its answer piped in, the tool's question and its reply share a line.
+                self.confirmed = self.confirmed or line[0]
+            elif _NOISE.match(bare):
                 continue
             if is_error_reply(command.device_kind, bare):
                 self.replies.append((line[0], bare))

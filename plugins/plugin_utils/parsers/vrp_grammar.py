@@ -49,6 +49,7 @@ _VRP_FORMS = (
     ("trapbuffer ...", "trapbuffer"),
     ("dcb pfc [interface {port}]", "pfc"),
     ("port split [slot {slot}]", "port_split"),
+    ("chip-port-table", "port_table"),
     ("hccs eid [ub-instance {module}]", "hccs_eid"),
     ("hccs decode and map table", "hccs_map"),
     ("hccs proxy response statistics", "proxy_statistics"),

@@ -21,6 +21,21 @@ def link(source: Source) -> shapes.Link | None:
     return shapes.Link(line=found[0], link=found[1][1].upper()) if found else None
 
 
+def loopback_test(source: Source) -> shapes.LoopbackTest | None:
+    """A refusal is a result too: the link's state then says nothing about the module."""
+    state = link(source)
+    if not (source.confirmed or source.replies or state):
+        return None
+    result = shapes.LoopbackTest(mode=int(source.command.variant or 0), accepted=source.confirmed is not None)
+    if reply := source.confirmed or next((at for at, _ in source.replies), None):
+        result.line, result.lines["accepted"] = reply, [reply]
+    if state:
+        result.link, result.lines["link"] = state.link, [state.line]
+    if not result.accepted:
+        source.replies.clear()
+    return result
+
+
 def net_health(source: Source) -> shapes.NetHealth | None:
     found = source.find(r"^\s*net health status *: *(\S.*)")
     return shapes.NetHealth(line=found[0], net_health=found[1][1]) if found else None

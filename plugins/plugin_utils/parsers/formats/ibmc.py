@@ -28,8 +28,14 @@ _SEVERITY_COUNT = re.compile(
 
 
 def serial(source: Source) -> shapes.Serial | None:
-    found = source.find(r"system (?:sn is|serial number) *:(.*)")
-    return shapes.Serial(line=found[0], serial=real_serial(found[1][1])) if found else None
+    """Also reads a dump's list of FRUs, where only the builtin one is the server."""
+    is_server = True
+    for at, line in source.lines:
+        if re.match(r"\s*fru device description", line, re.I):
+            is_server = "builtin" in line.lower()
+        elif is_server and (found := re.search(r"system (?:sn is|serial number) *:(.*)", line, re.I)):
+            return shapes.Serial(line=at, serial=real_serial(found[1]))
+    return None
 
 
 def clock(source: Source) -> shapes.Clock | None:

@@ -1,6 +1,7 @@
 """The shapes of parsed data. `schemas/parsed.schema.json` is generated from them."""
 
 from .base import Block, Clock, Parsed, ParsedBlock, Row, Serial
+from .dumps import ChipOptic, ChipOptics, ChipPort, OpticHistory, OpticSnapshot, PortDown, PortDowns, PortTable
 from .hccn import (
     CdrSnr,
     ConfiguredDevice,
@@ -14,6 +15,7 @@ from .hccn import (
     Link,
     LinkChange,
     LinkHistory,
+    LoopbackTest,
     Mac,
     NetDetect,
     NetHealth,
@@ -143,6 +145,9 @@ __all__ = [
     "ChipLinkHistory",
     "ChipLinkRecord",
     "ChipMap",
+    "ChipOptic",
+    "ChipOptics",
+    "ChipPort",
     "ChipPortSnr",
     "ChipReadings",
     "ChipSuperPod",
@@ -179,6 +184,7 @@ __all__ = [
     "LinkHistory",
     "Log",
     "LogMessage",
+    "LoopbackTest",
     "Mac",
     "MappedChip",
     "Neighbor",
@@ -199,6 +205,8 @@ __all__ = [
     "NpuReadings",
     "NpuSuperPod",
     "Optic",
+    "OpticHistory",
+    "OpticSnapshot",
     "OpticalDfx",
     "OpticalSlot",
     "Optics",
@@ -211,10 +219,13 @@ __all__ = [
     "Pfc",
     "PfcQueue",
     "Ping",
+    "PortDown",
+    "PortDowns",
     "PortException",
     "PortLanes",
     "PortSnr",
     "PortSplit",
+    "PortTable",
     "PortTrouble",
     "PowerSupplies",
     "PowerSupply",

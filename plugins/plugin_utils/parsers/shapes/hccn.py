@@ -13,6 +13,15 @@ class Link(Parsed):
 
 
 @dataclass
+class LoopbackTest(ParsedBlock):
+    """One step of the optical loopback test."""
+
+    mode: int = 0  # 0 off, 1 host-side input, 2 media-side output, 3 host-side output, 4 media-side input
+    accepted: bool = False
+    link: str | None = None  # UP or DOWN while the mode was on
+
+
+@dataclass
 class LinkChange(Row):
     time: str = ""  # the host's local time
     link: str = ""
