@@ -18,7 +18,19 @@ from ..handover import RESULT_FILE_VARIABLE, read_result
 from .offline import EXIT_STATUS
 
 COLLECTION = Path(__file__).resolve().parents[3]
-_VARIABLES = ("output", "language", "profile", "max_age", "archive", "demo_seed", "demo_faults", "demo_off")
+_VARIABLES = (
+    "output",
+    "language",
+    "profile",
+    "max_age",
+    "archive",
+    "lld",
+    "cabling",
+    "demo_seed",
+    "demo_faults",
+    "demo_off",
+)
+_CONN_INI_PLUGIN = "npuops.ascend.conn_ini"
 
 
 def version() -> str:
@@ -37,7 +49,13 @@ def run_playbook(options: argparse.Namespace) -> int:
         if (value := getattr(options, name, None)) is not None
     }
     playbook = COLLECTION / "playbooks" / f"{options.command}.yml"
-    command = [_ansible_playbook(), str(playbook), *options.ansible_arguments, "-e", json.dumps(variables)]
+    command = [
+        _ansible_program("ansible-playbook"),
+        str(playbook),
+        *options.ansible_arguments,
+        "-e",
+        json.dumps(variables),
+    ]
     with tempfile.TemporaryDirectory(prefix="npuops-") as scratch:
         result_file = Path(scratch, "result.json")
         status = _wait(subprocess.Popen(command, env=_environment(options.command, result_file)))
@@ -64,15 +82,31 @@ def _environment(playbook: str, result_file: Path) -> dict[str, str]:
     if playbook == "demo":
         for name, value in (("LOCALHOST_WARNING", "0"), ("INVENTORY_UNPARSED_WARNING", "0"), ("FORKS", "10")):
             environment.setdefault(f"ANSIBLE_{name}", value)
+    else:
+        # Ahead of Ansible's ini plugin, which would misread a conn.ini and could print its passwords.
+        plugins = dict.fromkeys([_CONN_INI_PLUGIN, *_enabled_inventory_plugins()])
+        environment["ANSIBLE_INVENTORY_ENABLED"] = ",".join(plugins)
     return environment
 
 
-def _ansible_playbook() -> str:
+def _enabled_inventory_plugins() -> list[str]:
+    """Ansible is asked, since it alone knows which ansible.cfg counts and what its defaults are."""
+    command = [_ansible_program("ansible-config"), "dump", "--format", "json"]
+    done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace")
+    try:
+        # With verbosity configured, other lines come first.
+        settings, _ = json.JSONDecoder().raw_decode(done.stdout[f"\n{done.stdout}".index("\n[") :])
+        return next(list(entry["value"]) for entry in settings if entry.get("name") == "INVENTORY_ENABLED")
+    except (ValueError, StopIteration):
+        raise InputError(f"Ansible cannot read its configuration: {done.stderr.strip()}") from None
+
+
+def _ansible_program(name: str) -> str:
     if os.name == "nt":
         raise InputError("Ansible does not run on Windows; use WSL for this. diagnose, parse and clean work here")
     # Prefer the one installed with npuops: its Python has the dependencies, even if its folder is not on PATH.
     folders = (sysconfig.get_path("scripts"), str(Path(sys.argv[0]).parent), os.environ.get("PATH", ""))
-    found = shutil.which("ansible-playbook", path=os.pathsep.join(folders))
+    found = shutil.which(name, path=os.pathsep.join(folders))
     if not found:
-        raise InputError("ansible-playbook was not found; run: pip install ansible-core")
+        raise InputError(f"{name} was not found; run: pip install ansible-core")
     return found
