@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
-from .faults import KINDS
+from .catalogue import ALL_KINDS
 from .folder import Files
 from .launch import start, stop
 from .scoring import score
@@ -55,7 +55,9 @@ def _parser() -> argparse.ArgumentParser:
     option("--hosts", type=int, default=usual.hosts)
     option("--switches", type=int, default=usual.switches)
     option("--generations", type=_names, default=usual.generations, help=f"some of: {', '.join(GENERATIONS)}")
-    option("--faults", type=_faults, default=usual.faults, help=f"none, demo, a number, or of: {', '.join(KINDS)}")
+    option("--super-pods", type=int, default=usual.super_pods, help="for the A3 hosts, with L1 and L2 switches")
+    option("--faults", type=_faults, default=usual.faults, help=f"none, demo, a number, or of: {', '.join(ALL_KINDS)}")
+    option("--crowded", action="store_true", help="plant some faults in pairs, and vary their size")
     option("--off", type=_names, default=usual.off, help="devices that are switched off")
     option("--quirk", action="append", default=[], metavar="DEVICE:NAME[=VALUE]")
     option("--jump-host", action="store_true")

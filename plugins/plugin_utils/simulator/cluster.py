@@ -8,11 +8,13 @@ from random import Random
 from typing import Any
 
 from .devices import Bmc, Clock, Device, Host, Reply, Switch
-from .history import record_history
+from .history import links_of, record_history
+from .optics import Link
 from .planting import plant_faults
+from .render import exports, ibmc, vrp
 from .render import host as host_cli
-from .render import ibmc, vrp
 from .spec import GROUPS, Spec, require_known
+from .super_pods import build_super_pods
 from .topology import build_devices
 
 
@@ -36,20 +38,28 @@ class Cluster:
         return [device for device in self.devices.values() if isinstance(device, Switch)]
 
     @property
+    def links(self) -> list[Link]:
+        return links_of(self.hosts, self.switches)
+
+    @property
     def answers(self) -> dict[str, Any]:
         """The answer key, as `answers.json` holds it."""
         return {"format": 1, "seed": self.spec.seed, "off": list(self.spec.off), "faults": self.faults}
 
     def commands(self, device: str) -> list[str]:
-        """Every query of the device, each in one spelling."""
+        """Every query of the device, each in one spelling, but for those that go to one port of a switch chip."""
         found = self._device(device)
         if isinstance(found, Host):
-            return list(host_cli.queries(found))
-        return vrp.commands(found) if isinstance(found, Switch) else list(ibmc.QUERIES)
+            return [*host_cli.queries(found), exports.DEVICE_LOG]
+        return vrp.commands(found) if isinstance(found, Switch) else [*ibmc.QUERIES, exports.OPTIC_HISTORY]
 
     def answer(self, device: str, command: str, elapsed_seconds: float = 0.0) -> Reply:
         """What the device prints for `command`, without echo, prompt or pager. A switch picks the view it needs."""
         found, clock = self._device(device), Clock(self.started_at, elapsed_seconds)
+        if isinstance(found, Host) and command == exports.DEVICE_LOG:
+            return exports.device_log(found, clock)
+        if isinstance(found, Bmc) and command == exports.OPTIC_HISTORY:
+            return exports.optic_history(found, clock)
         if isinstance(found, Host):
             return host_cli.answer(found, command, clock)
         if isinstance(found, Switch):
@@ -65,9 +75,10 @@ class Cluster:
 
 def build_cluster(spec: Spec) -> Cluster:
     hosts, switches = build_devices(spec)
+    switches += build_super_pods(spec, hosts, len(switches))
     devices = {device.name: device for device in (*hosts, *(host.bmc for host in hosts), *switches)}
     require_known("device", spec.off, devices)
     require_known("device or group", spec.quirks, [*devices, *GROUPS.values()])
     faults = plant_faults(spec, hosts, switches)
-    record_history(Random(f"{spec.seed}/history"), switches)
+    record_history(Random(f"{spec.seed}/history"), hosts, switches)
     return Cluster(spec, int(time.time() if spec.started_at is None else spec.started_at), devices, faults)

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta, timezone
 from typing import ClassVar, NamedTuple
 
-from .optics import End
+from ..superpod import L1Port
+from .optics import End, Link
 from .spec import Quirks
 
 DAY = 86_400
@@ -68,6 +69,10 @@ class Chip:
     end: End | None = None
     # Ascend 950 only: optics whose far ends lie outside the simulation.
     ub_ends: list[End] = field(default_factory=list)
+    # In a super pod: the L1 ports that it is wired to, by macro.
+    l1_ports: list[HccsPort] = field(default_factory=list)
+    # Its lines in the device log, each with its time.
+    log: list[tuple[int, str]] = field(default_factory=list)
     present: bool = True
     health: str = "OK"
     error: tuple[str, str] = ("NA", "NA")
@@ -104,6 +109,8 @@ class Bmc(Device):
     events: list[Event] = field(default_factory=list)
     active: list[Event] = field(default_factory=list)
     slow_fan: int | None = None
+    # When the link of a chip dropped, oldest first.
+    link_drops: list[tuple[int, Chip]] = field(default_factory=list)
 
     def alert(self, event: Event) -> None:
         self.events.append(event)
@@ -120,6 +127,9 @@ class Host(Device):
     chips: list[Chip] = field(default_factory=list)
     nic_ends: list[End] = field(default_factory=list)
     leaf: Switch | None = None
+    l1: HccsSwitch | None = None
+    super_pod: int = 0
+    server_index: int = 0
 
     @property
     def visible_chips(self) -> list[Chip]:
@@ -135,6 +145,45 @@ class Port:
     @property
     def name(self) -> str:
         return self.end.component
+
+
+@dataclass(eq=False)
+class HccsPort(Port):
+    """A port of an L1 or L2 switch."""
+
+    # None on an L2.
+    wiring: L1Port | None = None
+    # Linear, by lane, as the switch chip measures what it receives.
+    hilink_snr: list[int] = field(default_factory=list)
+    # Totals from before the last job, and when they last rose.
+    old_timeouts: int = 0
+    old_misses: int = 0
+    old_back_pressure: int = 0
+    old_time: int = 0
+    timeouts_per_second: int = 0
+    # Packets that the NPU had to send again.
+    retries: int = 0
+
+    @property
+    def link(self) -> Link:
+        assert self.end.link is not None
+        return self.end.link
+
+    @property
+    def far(self) -> End:
+        assert self.end.far is not None
+        return self.end.far
+
+    @property
+    def width(self) -> int:
+        return self.link.width if self.link.up else 0
+
+    def rx_timeouts(self, elapsed: float) -> int:
+        return self.old_timeouts + int(self.timeouts_per_second * (elapsed - self.link.faulty_since))
+
+
+def hccs_ports(ports: list[Port]) -> list[HccsPort]:
+    return [port for port in ports if isinstance(port, HccsPort)]
 
 
 class Alarm(NamedTuple):
@@ -173,3 +222,13 @@ class Switch(Device):
     @property
     def release(self) -> str:
         return "V300R023C00SPC500" if self.yunshan else "V200R022C00SPC500"
+
+
+@dataclass(eq=False)
+class HccsSwitch(Switch):
+    """An L1 switch, which belongs to one host, or an L2."""
+
+    # That of its host; None on an L2.
+    server_index: int | None = None
+
+    MODEL: ClassVar[str] = "LingQu 630 V1"

@@ -10,6 +10,7 @@ from typing import Any
 import yaml
 
 from .cluster import Cluster
+from .devices import Host
 from .folder import LOOPBACK, Files
 from .spec import ACCOUNTS, GROUPS
 
@@ -41,6 +42,8 @@ def build_inventory(
             )
         else:
             variables["ansible_password"] = passwords[device.kind]
+        if isinstance(device, Host) and device.l1:
+            variables["ascend_l1"] = device.l1.name
         groups[GROUPS[device.kind]]["hosts"][name] = variables
     return {"all": {"children": groups}}
 

@@ -16,6 +16,7 @@ LOSS_OF_SIGNAL_DBM = -15.0
 NOISE_KNEE_DBM = -4.5
 # Below this ratio forward error correction no longer hides every error.
 CLEAN_SNR_DB = 19.5
+FULL_WIDTH = 4
 
 
 class Limits(NamedTuple):
@@ -49,6 +50,8 @@ SR4_200G = ModuleType("200GBASE_SR4", "QSFP+ or later", tx=_NPU_TX, rx=_NPU_RX)
 SR8_400G = ModuleType("400GBASE_SR8", "QSFP_DD")
 VR4_400G = ModuleType("400GBASE_VR4", "QSFP+ or later")
 SR8_800G = ModuleType("800GBASE_SR8", "OSFP", lanes=8)
+# Stands for no module: the cable tray between a host and its L1 switch is copper.
+CABLE_TRAY = ModuleType("cable tray", "", wavelength=0)
 FR4_400G = ModuleType(
     "400GBASE_FR4",
     "QSFP_DD",
@@ -70,6 +73,13 @@ class Module:
     volts: float
     present: bool = True
     high_power: bool = True
+    receiving: bool = True
+    loopback: bool = False
+
+    @property
+    def optical(self) -> bool:
+        """Whether there is an optic to read."""
+        return self.present and self.type is not CABLE_TRAY
 
 
 @dataclass(eq=False)
@@ -94,6 +104,10 @@ class End:
     old_errors: int = 0
     # Damaged frames a second that the light does not explain.
     electrical_errors: int = 0
+    # Bit errors that the light does not explain, and that error correction still hides.
+    stray_bit_error_rate: float = 0.0
+    # What a poor signal from the chip takes from the host side of its retimer.
+    retimer_loss_db: float = 0.0
     packets_per_second: int = 0
     pauses_per_second: int = 0
     link: Link | None = field(default=None, repr=False)
@@ -120,7 +134,7 @@ class End:
     def rx_dbm(self) -> list[float]:
         far = self.far
         # In low-power mode the receiver is off as well.
-        if far is None or not (self.module.present and self.module.high_power):
+        if far is None or not (self.module.present and self.module.high_power and self.module.receiving):
             return [DARK_DBM] * len(self.loss_db)
         return [max(DARK_DBM, sent - loss) for sent, loss in zip(far.tx_dbm, self.loss_db)]
 
@@ -143,7 +157,7 @@ class End:
     @property
     def bit_error_rate(self) -> float:
         """Before error correction: about a decade for each dB lost."""
-        return float(min(4e-4, 10 ** (-5.2 - 1.1 * (min(self.media_snr) - CLEAN_SNR_DB))))
+        return float(min(4e-4, self.stray_bit_error_rate + 10 ** (-5.2 - 1.1 * (min(self.media_snr) - CLEAN_SNR_DB))))
 
     @property
     def errors_per_second(self) -> int:
@@ -170,10 +184,18 @@ class Link:
     # When it went up (True) or down, oldest first.
     changes: list[tuple[int, bool]]
     faulty_since: int = 0
+    # Drops since then that the light does not explain.
+    flaps: int = 0
+    # Lanes in use, out of FULL_WIDTH.
+    width: int = FULL_WIDTH
+
+    @property
+    def speeds_differ(self) -> bool:
+        return self.ends[0].gbits != self.ends[1].gbits
 
     @property
     def up(self) -> bool:
-        return not any(any(end.rx_lost) for end in self.ends)
+        return not (self.speeds_differ or any(end.module.loopback or any(end.rx_lost) for end in self.ends))
 
 
 def new_module(random: Random, type_: ModuleType) -> Module:

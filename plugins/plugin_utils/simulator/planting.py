@@ -7,77 +7,109 @@ from random import Random
 from typing import Any
 
 from ..errors import InputError
+from .blame import Blame, NpuLink, Onset, place_of
+from .catalogue import ALL_KINDS, COMPANIONS, WIDE
 from .devices import Host, Switch
-from .faults import DEMO, KINDS, Blame, NpuLink, Onset, Site
+from .faults import DEMO, KINDS
+from .sites import Site, find_sites
 from .spec import Spec, require_known
 
-
-def find_sites(hosts: list[Host], switches: list[Switch]) -> dict[str, list[Site]]:
-    sites: dict[str, list[Site]] = {kind.site: [] for kind in KINDS.values()}
-    for host in hosts:
-        sites["bmc"].append(Site(host, (host.name, host.bmc.name), (host.bmc,)))
-        for chip in host.chips:
-            parts: tuple[object, ...] = (chip,)
-            if chip.end and chip.end.far:
-                npu, port = chip.end, chip.end.far
-                parts = (chip, npu.module, port.module)
-                sites["npu_link"].append(Site(NpuLink(host, chip, npu, port), (host.name, port.device), parts))
-            site = Site((host, chip), (host.name,), parts)
-            sites["chip"].append(site)
-            if host.generation.hbm_mb:
-                sites["hbm_chip"].append(site)
-    names = {switch.name for switch in switches}
-    for switch in switches:
-        sites["switch"].append(Site(switch, (switch.name,), (switch,)))
-        for end in (port.end for port in switch.ports):
-            if end.far and end.far.device in names:
-                sites["uplink"].append(Site(end, (end.device, end.far.device), (end.module, end.far.module)))
-    return sites
+# In a crowded cluster: the share of faults that get a second one on their link, where one fits, or else on their host.
+SHARE_ON_LINK = 0.5
+SHARE_ON_HOST = 0.2
 
 
 class _Planter:
     def __init__(self, spec: Spec, hosts: list[Host], switches: list[Switch]) -> None:
         self.random = Random(f"{spec.seed}/faults")
+        self.crowded = spec.crowded
+        self.host_names = {host.name for host in hosts}
+        sites = find_sites(hosts, switches)
         # A fault on a device that is switched off could not be found.
         self.free = {
-            name: [site for site in sites if set(site.devices).isdisjoint(spec.off)]
-            for name, sites in find_sites(hosts, switches).items()
+            name: [site for site in sites[name] if set(site.devices).isdisjoint(spec.off)]
+            for name in {kind.site for kind in ALL_KINDS.values()}
         }
         self.hits: Counter[str] = Counter()
+        self.planted: list[tuple[str, Site, Blame]] = []
 
-    def has_room(self, kind: str) -> bool:
-        return bool(self.free[KINDS[kind].site])
+    def room(self, kind: str) -> list[Site]:
+        return self.free[ALL_KINDS[kind].site]
 
-    def plant(self, kind: str) -> dict[str, Any]:
-        if not self.has_room(kind):
-            raise InputError(f"simulator: no free place for a '{kind}' fault; add devices or plant fewer faults")
-        sites = self.free[KINDS[kind].site]
+    def plant(self, kind: str, among: list[Site] | None = None) -> None:
+        sites = among or self.room(kind)
+        if not sites:
+            raise InputError(
+                f"simulator: no free place for a '{kind}' fault; add devices or super pods, or plant fewer faults"
+            )
         fewest = min(self.hits[site.devices[0]] for site in sites)
         site = self.random.choice([site for site in sites if self.hits[site.devices[0]] == fewest])
         self.hits[site.devices[0]] += 1
         taken = set(site.parts)
         self.free = {name: [s for s in free if taken.isdisjoint(s.parts)] for name, free in self.free.items()}
-        return _answer(kind, KINDS[kind].plant(Onset(self.random, -self.random.randrange(900, 7200)), site.target))
+        self.planted.append((kind, site, ALL_KINDS[kind].plant(self._onset(kind), site.target)))
 
-    def plant_any(self) -> dict[str, Any]:
-        kinds = [kind for kind in KINDS if self.has_room(kind)]
-        return self.plant(self.random.choice(kinds or list(KINDS)))
+    def plant_basic(self, count: int) -> None:
+        for _ in range(count):
+            self.plant(self.random.choice([kind for kind in KINDS if self.room(kind)] or list(KINDS)))
+
+    def plant_evenly(self, count: int) -> None:
+        """Deal from shuffled decks of all kinds, so that none is rare by chance."""
+        while len(self.planted) < count:
+            deck = [kind for kind in ALL_KINDS if self.room(kind)] or list(KINDS)
+            hand = self.random.sample(deck, min(len(deck), count - len(self.planted)))
+            first, *others = sorted(hand, key=lambda kind: kind not in WIDE)
+            self.plant(first)
+            for kind in others:
+                if self.room(kind):
+                    self.plant(kind)
+
+    def crowd(self) -> None:
+        for kind, site, blame in list(self.planted):
+            if kind in COMPANIONS and self.random.random() < SHARE_ON_LINK:
+                self._join_link(self.random.choice(COMPANIONS[kind]), site, blame)
+            elif site.devices[0] in self.host_names and self.random.random() < SHARE_ON_HOST:
+                self._join_host(site.devices[0])
+
+    def _join_link(self, kind: str, site: Site, first: Blame) -> None:
+        link: NpuLink = site.target
+        other_end = link.port if first.place == place_of(link.npu) else link.npu
+        target = link if ALL_KINDS[kind].site == "npu_link" else (link.host, link.chip)
+        self.planted.append((kind, site, ALL_KINDS[kind].plant(self._onset(kind)._replace(end=other_end), target)))
+
+    def _join_host(self, host: str) -> None:
+        on_host = {kind: [site for site in self.room(kind) if site.devices[0] == host] for kind in ALL_KINDS}
+        kinds = [kind for kind, sites in on_host.items() if sites]
+        if kinds:
+            kind = self.random.choice(kinds)
+            self.plant(kind, on_host[kind])
+
+    def _onset(self, kind: str) -> Onset:
+        time = -self.random.randrange(900, 7200)
+        # Squared, since the slight faults are the hard ones.
+        return Onset(self.random, time, self.random.random() ** 2 if self.crowded or kind not in KINDS else None)
 
 
 def plant_faults(spec: Spec, hosts: list[Host], switches: list[Switch]) -> list[dict[str, Any]]:
-    """Plant the faults of `spec`, each on parts of its own, and return one answer for each."""
+    """Plant the faults of `spec`, each on parts of its own, then any that crowd them. Return one answer for each."""
     if spec.faults == "none":
         return []
     planter = _Planter(spec, hosts, switches)
     if spec.faults == "demo":
-        return [planter.plant(kind) for kind in DEMO if planter.has_room(kind)]
-    if isinstance(spec.faults, int):
+        for kind in filter(planter.room, DEMO):
+            planter.plant(kind)
+    elif isinstance(spec.faults, int):
         if spec.faults < 0:
             raise InputError("simulator: the number of faults cannot be negative")
-        return [planter.plant_any() for _ in range(spec.faults)]
-    kinds = [spec.faults] if isinstance(spec.faults, str) else spec.faults
-    require_known("fault", kinds, KINDS)
-    return [planter.plant(kind) for kind in kinds]
+        (planter.plant_evenly if spec.super_pods or spec.crowded else planter.plant_basic)(spec.faults)
+    else:
+        kinds = [spec.faults] if isinstance(spec.faults, str) else spec.faults
+        require_known("fault", kinds, ALL_KINDS)
+        for kind in sorted(kinds, key=lambda kind: kind not in WIDE):
+            planter.plant(kind)
+    if spec.crowded:
+        planter.crowd()
+    return [_answer(kind, blame) for kind, _, blame in planter.planted]
 
 
 def _answer(kind: str, blame: Blame) -> dict[str, Any]:

@@ -19,6 +19,8 @@ class Score:
     missed: list[Entry] = field(default_factory=list)
     # Root findings of the report that no planted fault explains.
     false_roots: list[Entry] = field(default_factory=list)
+    # For each fault of the key, in its order, the root findings about it.
+    about: list[list[Entry]] = field(default_factory=list)
     drain_missing: list[str] = field(default_factory=list)
     drain_extra: list[str] = field(default_factory=list)
 
@@ -41,18 +43,16 @@ class Score:
 def score(answers: Entry, report: Entry) -> Score:
     roots = [found for found in report["findings"] if found["caused_by"] is None and found["severity"] != "info"]
     faults = answers["faults"]
-    about: list[list[Entry]] = [[] for _ in faults]
-    result = Score()
-    for finding in roots:
-        owner = _owner(faults, finding)
-        (result.false_roots if owner is None else about[owner]).append(finding)
+    about, unexplained = _share_out(faults, roots)
+    result = Score(false_roots=unexplained, about=about)
     for fault, findings in zip(faults, about):
         if not findings:
             result.missed.append(fault)
         elif len(findings) > 1:
             result.duplicated.append(fault)
         else:
-            (result.found if _is_right(fault, findings[0]) else result.wrong_end).append(fault)
+            right = _is_right(fault, findings[0]) or _is_part(fault, findings[0])
+            (result.found if right else result.wrong_end).append(fault)
     expected, drained = {fault["drain"] for fault in faults if fault["drain"]}, set(report.get("drain", ()))
     result.drain_missing, result.drain_extra = sorted(expected - drained), sorted(drained - expected)
     return result
@@ -62,21 +62,48 @@ def _place(entry: Entry) -> tuple[str, str | None]:
     return entry["device"], entry.get("component") or None
 
 
-def _owner(faults: list[Entry], finding: Entry) -> int | None:
-    """The fault that a finding is about. One of a whole device takes any component, such as a fan, but no link."""
-    for index, fault in enumerate(faults):
-        places = [fault, fault["peer"], *fault.get("also", ()), *fault.get("affected", ())]
-        if _place(finding) in [_place(place) for place in places if place]:
-            return index
-    for index, fault in enumerate(faults):
-        if _place(fault) == (finding["device"], None) and not finding.get("peer"):
-            return index
-    return None
+def _is_at(finding: Entry, place: Entry | None) -> bool:
+    """A port's name must match in full. Any text may follow another name: `NPU 1 optic 2`, but not `NPU 12`."""
+    if place is None or finding["device"] != place["device"]:
+        return False
+    named, wanted = _place(finding)[1], place["component"]
+    if named is None or wanted is None or "/" in wanted:
+        return bool(named == wanted)
+    return named.startswith(wanted) and not named[len(wanted) :][:1].isalnum()
+
+
+def _is_near(fault: Entry, finding: Entry) -> bool:
+    """Whether the finding lies where the fault, or a side effect of it, shows."""
+    places = [fault, fault["peer"], *fault.get("also", ()), *fault.get("affected", ())]
+    return any(_is_at(finding, place) for place in places)
 
 
 def _is_right(fault: Entry, finding: Entry) -> bool:
     """Blaming the module for a dirty fibre is as wrong as blaming the far module."""
     if fault["component"] is None:
-        return True
+        return _is_at(finding, fault)
     right = [fault, *fault.get("also", ()), *([fault["peer"]] if fault["either_end"] else [])]
-    return _place(finding) in map(_place, right) and finding["suspect"] == fault["suspect"]
+    return finding["suspect"] == fault["suspect"] and any(_is_at(finding, place) for place in right)
+
+
+def _is_part(fault: Entry, finding: Entry) -> bool:
+    """A fault of a whole device may be named by any part, such as a fan, but by no link."""
+    return _place(fault) == (finding["device"], None) and not finding.get("peer") and not _is_near(fault, finding)
+
+
+def _share_out(faults: list[Entry], roots: list[Entry]) -> tuple[list[list[Entry]], list[Entry]]:
+    """The findings about each fault, and those about none.
+
+    Faults may share a link, so each first takes one finding that is right for it, and only then one that is near it.
+    """
+    about: list[list[Entry]] = [[] for _ in faults]
+    for only_first in (True, False):
+        for fits in (_is_right, _is_near, _is_part):
+            left: list[Entry] = []
+            for finding in roots:
+                takers = (own for fault, own in zip(faults, about) if not (only_first and own) and fits(fault, finding))
+                # A second finding that is right for one fault does not stand in for a missed neighbour.
+                repeats = only_first and fits is not _is_right and any(_is_right(fault, finding) for fault in faults)
+                (left if repeats else next(takers, left)).append(finding)
+            roots = left
+    return about, roots

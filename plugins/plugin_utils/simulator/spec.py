@@ -61,10 +61,15 @@ class Spec:
     lifetime: float = 3600.0
     # Unix time at which the cluster's clocks stand when no time has elapsed; the present if unset.
     started_at: float | None = None
+    # The A3 hosts are spread over this many super pods. With none, no L1 or L2 switch is simulated.
+    super_pods: int = 0
+    # Some faults get a second one on their host or link, and faults of every kind vary in size.
+    crowded: bool = False
 
     def __post_init__(self) -> None:
         _require_count("hosts", self.hosts, MAX_HOSTS)
         _require_count("switches", self.switches, MAX_SWITCHES)
+        _require_count("super_pods", self.super_pods, MAX_HOSTS, least=0)
         for name in ("generations", "off"):
             if isinstance(getattr(self, name), str):
                 raise InputError(f"simulator: {name} takes a list, such as ['{getattr(self, name)}']")
@@ -88,9 +93,9 @@ def require_known(what: str, names: Iterable[str], valid: Iterable[str]) -> None
             raise InputError(f"simulator: unknown {what} '{name}'; {nearest_hint(name, known)}")
 
 
-def _require_count(name: str, value: object, most: int) -> None:
-    if not isinstance(value, int) or not 1 <= value <= most:
-        raise InputError(f"simulator: {name} must be a whole number from 1 to {most}, not {value!r}")
+def _require_count(name: str, value: object, most: int, least: int = 1) -> None:
+    if not isinstance(value, int) or not least <= value <= most:
+        raise InputError(f"simulator: {name} must be a whole number from {least} to {most}, not {value!r}")
 
 
 def _require_quirks(device: str, settings: Mapping[str, Any]) -> None:

@@ -28,6 +28,7 @@ CABLING = {
 HOST_CAGES_PER_LEAF = 32
 LEAVES_PER_POD = 32
 UPLINKS_PER_SPINE = 2
+HOSTS_PER_SUPER_POD = 48
 DUO_SLOTS = (1, 2, 4, 5)
 
 SWITCH_HABITS = (
@@ -63,23 +64,25 @@ def build_devices(spec: Spec) -> tuple[list[Host], list[Switch]]:
     return hosts, leaves + spines
 
 
-def _quirks(spec: Spec, kind: str, name: str, usual: Quirks) -> Quirks:
+def quirks_of(spec: Spec, kind: str, name: str, usual: Quirks) -> Quirks:
     return replace(usual, **{**spec.quirks.get(GROUPS[kind], {}), **spec.quirks.get(name, {})})
 
 
-def _serial(random: Random) -> str:
+def new_serial(random: Random) -> str:
     return f"2102SIM{random.getrandbits(52):013X}"
 
 
 def _host(spec: Spec, random: Random, index: int) -> Host:
     generation = HARDWARE[spec.generations[index % len(spec.generations)]]
     name, bmc_name = f"node-{index + 1:02}", f"bmc-{index + 1:02}"
-    serial, booted = _serial(random), -random.randrange(4 * DAY, 20 * DAY)
-    bmc_quirks = _quirks(spec, "bmc", bmc_name, Quirks(banner=index % 2 == 0))
+    serial, booted = new_serial(random), -random.randrange(4 * DAY, 20 * DAY)
+    bmc_quirks = quirks_of(spec, "bmc", bmc_name, Quirks(banner=index % 2 == 0))
     bmc = Bmc(bmc_name, serial, "", booted, bmc_quirks, generation.product, random.randrange(21, 28))
     bmc.events = _old_events(random, booted)
-    quirks = _quirks(spec, "host", name, Quirks())
+    quirks = quirks_of(spec, "host", name, Quirks())
     host = Host(name, serial, "", booted, quirks, index, generation, bmc, index % 2 == 1 or generation.name == "950")
+    # The A3 hosts of a simulated super pod get other numbers; no other host may seem to be in it.
+    host.super_pod, host.server_index = divmod(index + spec.super_pods * HOSTS_PER_SUPER_POD, HOSTS_PER_SUPER_POD)
     duo = generation.name == "310p"
     for phy in range(generation.cards * generation.chips_per_card):
         card, die = divmod(phy, generation.chips_per_card)
@@ -121,9 +124,9 @@ def _outward_end(random: Random, host: Host, component: str, type_: ModuleType) 
 
 
 def _switch(spec: Spec, random: Random, name: str, index: int) -> Switch:
-    quirks = _quirks(spec, "switch", name, SWITCH_HABITS[index % len(SWITCH_HABITS)])
+    quirks = quirks_of(spec, "switch", name, SWITCH_HABITS[index % len(SWITCH_HABITS)])
     booted = -random.randrange(60 * DAY, 200 * DAY)
-    return Switch(name, _serial(random), f"R{index + 1:02}", booted, quirks, index, yunshan=index % 4 >= 2)
+    return Switch(name, new_serial(random), f"R{index + 1:02}", booted, quirks, index, yunshan=index % 4 >= 2)
 
 
 def _add_port(random: Random, switch: Switch, module: Module, gbits: int, part: int = 0) -> Port:

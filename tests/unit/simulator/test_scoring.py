@@ -83,3 +83,29 @@ def test_mistakes_are_listed():
         "false root: a.rule at leaf-1",
     ]
     assert (result.drain_missing, result.drain_extra) == ([fault["device"]], ["other"])
+
+
+def test_two_faults_on_one_link_each_take_the_finding_that_is_right_for_them():
+    (weak,) = answers_for(["weak_tx_npu"])["faults"]
+    bias = {**weak, **weak["peer"], "kind": "bias_high", "peer": finding(weak)}
+    answers = {"faults": [weak, bias]}
+    assert mark(answers, finding(bias), finding(weak)) == {"found": 2}
+    assert mark(answers, finding(bias, "path"), finding(weak)) == {"found": 1, "wrong_end": 1}
+    assert mark(answers, finding(bias), finding(bias)) == {"duplicated": 1, "missed": 1}
+
+
+def test_text_may_follow_the_name_of_an_npu_but_not_of_a_port():
+    answers = answers_for(["weak_tx_npu"])
+    (fault,) = answers["faults"]
+    assert mark(answers, finding(fault, component=fault["component"] + " optic 2")) == {"found": 1}
+    assert mark(answers, finding(fault, component=fault["component"] + "2")) == {"missed": 1, "false_roots": 1}
+    answers = answers_for(["uplink_weak_tx"])
+    (fault,) = answers["faults"]
+    assert mark(answers, finding(fault, component=fault["component"] + ":1")) == {"missed": 1, "false_roots": 1}
+
+
+def test_a_dark_leaf_is_not_named_by_one_of_its_ports():
+    answers = answers_for(["leaf_dark"])
+    (fault,) = answers["faults"]
+    assert mark(answers, finding(fault)) == {"found": 1}
+    assert mark(answers, finding(fault["affected"][0])) == {"wrong_end": 1}

@@ -6,6 +6,7 @@ import time
 import pytest
 
 from ansible_collections.npuops.ascend.plugins.plugin_utils.simulator.cluster import build_cluster
+from ansible_collections.npuops.ascend.plugins.plugin_utils.simulator.render.host import queries
 from ansible_collections.npuops.ascend.plugins.plugin_utils.simulator.spec import GENERATIONS, Spec
 from ansible_collections.npuops.ascend.plugins.plugin_utils.simulator.stand_ins import write_stand_ins
 
@@ -26,7 +27,7 @@ def install(tmp_path, **settings):
 def test_the_scripts_print_what_the_model_does(tmp_path, generation):
     cluster, run = install(tmp_path, generations=[generation], faults=2)
     others = ["hccn_tool -i 77 -link -g", "hccn_tool", "npu-smi info -i 1 -c 0 -t health", "npu-smi set", "hostname x"]
-    for command in [*cluster.commands("node-01"), *others, "cat /etc/hccn.conf"]:
+    for command in [*queries(cluster.devices["node-01"]), *others, "cat /etc/hccn.conf"]:
         if not re.search(r"^date| -(link_)?stat -g", command):
             assert run(*command.split()) == cluster.answer("node-01", command), command
 

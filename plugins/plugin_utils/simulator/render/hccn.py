@@ -62,12 +62,12 @@ def _chip_queries(host: Host, leaf: Switch, chip: Chip, end: End) -> Queries:
     found: Queries = {
         "-optical -g": lambda _: printed(_optical(host, end)),
         "-optical -g dfx_cfg": fixed(*_optical_settings(end)),
-        "-link -g": fixed(f"link status: {'UP' if end.up else 'DOWN'}"),
+        "-link -g": fixed(f"link status: {'UP' if _sees_link(end) else 'DOWN'}"),
         "-net_health -g": fixed(f"net health status: {'Success' if end.up else 'Receive timeout'}"),
         "-link_stat -g": partial(_link_history, chip, end),
         "-stat -g": partial(_statistics, end),
         "-lldp -g": fixed(*_neighbour(leaf, end)),
-        "-speed -g": fixed(f"Speed: {end.gbits * 1000} Mb/s" if end.up else "Speed: Unknown!"),
+        "-speed -g": fixed(f"Speed: {end.gbits * 1000} Mb/s" if _shows_speed(end) else "Speed: Unknown!"),
         "-duplex -g": fixed("Duplex: Full"),
         "-ip -g": fixed(f"ipaddr:{chip.address}", f"netmask:{NETMASK}"),
         "-gateway -g": fixed(f"default gateway:{_gateway(chip)}, Iface:eth{chip.phy}"),
@@ -82,6 +82,15 @@ def _chip_queries(host: Host, leaf: Switch, chip: Chip, end: End) -> Queries:
     if host.generation.name == "a3":
         found["-scdr -t 5"] = fixed(*_retimer(end))
     return found
+
+
+def _sees_link(end: End) -> bool:
+    """In loopback the NPU hears itself, while the switch hears nothing that it can use."""
+    return end.up or end.module.loopback
+
+
+def _shows_speed(end: End) -> bool:
+    return _sees_link(end) or (end.link is not None and end.link.speeds_differ)
 
 
 def _mask(flags: list[bool]) -> str:
@@ -133,19 +142,22 @@ def _power(dbm: float) -> str:
 
 
 def _optical_settings(end: End) -> list[str]:
-    values = ("no loopback mode", "0x0" if end.laser_on else "0xf") if end.module.present else ("NA", "NA")
+    mode = "host side input loopback mode" if end.module.loopback else "no loopback mode"
+    values = (mode, "0x0" if end.laser_on else "0xf") if end.module.present else ("NA", "NA")
     return ["optical dfx info:", *pairs(zip(("loopback status", "tx disable status"), values), 19)]
 
 
 def _retimer(end: End) -> list[str]:
     """The retimer sits between the chip and the module, so neither of its sides sees the light."""
-    sides = (("Host", end.best_snr), ("Media", end.best_snr[::-1]))
+    sides = (("Host", [snr - end.retimer_loss_db for snr in end.best_snr]), ("Media", end.best_snr[::-1]))
     now = [(f"Cdr {side} SNR Lane{n}", f"{snr + 1:.4f} dB") for side, lanes in sides for n, snr in enumerate(lanes, 1)]
     return pairs([*now, *((key.replace("Cdr", "Cdr His"), "not supported") for key, _ in now)], 27)
 
 
 def _link_history(chip: Chip, end: End, clock: Clock) -> Reply:
     changes = end.link.changes if end.link else []
+    if end.module.loopback:
+        changes = [*changes, (changes[-1][0] + 3, True)]
     ups = sum(up for _, up in changes)
     counts = [("current time", clock.now.ctime()), ("link up count", ups), ("link down count", len(changes) - ups)]
     rows = [*pairs(counts, 20), "link change records :"]

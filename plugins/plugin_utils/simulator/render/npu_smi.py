@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from ..devices import Chip, Host, Reply
+from ..optics import FULL_WIDTH
 from .layout import Queries, columns, fixed, pairs
 
 _CELLS = (26, 14, 51)
@@ -170,27 +173,28 @@ def _health(chip: Chip) -> list[str]:
 
 
 def _hccs(chip: Chip) -> list[str]:
-    def per_link(values: list[int]) -> str:
+    def per_link(values: Sequence[object]) -> str:
         return f"[{columns(values, [13] * 7)}]"
 
     sent = [int(chip.watts * 9_000_011 * (link + 3)) % 2**32 for link in range(7)]
+    widths = [port.width for port in chip.l1_ports] or [FULL_WIDTH] * 7
     return _fields(
-        ("hccs health status", "OK"),
-        ("hccs lane mode", per_link([4] * 7)),
-        ("hccs link lane list", per_link([1111] * 7)),
-        ("hccs link speed", per_link([224] * 7)),
+        ("hccs health status", "OK" if min(widths) == FULL_WIDTH else "NOK"),
+        ("hccs lane mode", per_link(widths)),
+        ("hccs link lane list", per_link([("1" * width).ljust(FULL_WIDTH, "0") for width in widths])),
+        ("hccs link speed", per_link([56 * width for width in widths])),
         ("hccs tx packets", per_link(sent)),
         ("hccs tx bytes", per_link([20 * count for count in sent])),
         ("hccs rx packets", per_link(sent[::-1])),
         ("hccs rx bytes", per_link([20 * count for count in sent[::-1]])),
-        ("hccs retry count", per_link([0] * 7)),
+        ("hccs retry count", per_link([port.retries for port in chip.l1_ports] or [0] * 7)),
         ("hccs error count", per_link([0] * 7)),
         ("hccs first error lane", "NA"),
     )
 
 
 def _super_pod(host: Host, chip: Chip) -> list[str]:
-    pod, server = divmod(host.index, 48)
+    pod, server = host.super_pod, host.server_index
     sdid = [("SDID", server << 22 | chip.card << 18 | chip.die << 16 | chip.phy)]
     rest = [("Super Pod Size", 384), ("Super Pod ID", pod), ("Server Index", server)]
     return _fields(*(sdid if host.generation.name == "a3" else []), *rest)

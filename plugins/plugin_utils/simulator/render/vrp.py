@@ -6,12 +6,14 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from ..devices import Clock, Port, Switch
-from . import vrp_optics, vrp_ports, vrp_system
+from ..devices import Clock, HccsSwitch, Port, Switch
+from . import vrp_chips, vrp_hccs, vrp_optics, vrp_ports, vrp_system
 from .layout import lines
 
 USER, SYSTEM, DIAGNOSE = "user", "system", "diagnose"
-PORT = "PORT"
+PORT, NUMBER, QUOTED = "PORT", "NUMBER", "QUOTED"
+CHIP_QUERY = "display forward information enp slot 1 chip NUMBER QUOTED"
+MAP_TABLE = "display hccs decode and map table"
 UNRECOGNIZED = "Error: Unrecognized command found at '^' position."
 NO_PERMISSION = "Error: You do not have permission to run the command or the command is incomplete."
 _FILTERS = ("include", "exclude", "begin", "no-more")
@@ -19,11 +21,22 @@ _FILTERS = ("include", "exclude", "begin", "no-more")
 
 class Command(NamedTuple):
     # None for the commands that change the state of the terminal; the shell carries those out.
-    render: Callable[[Switch, list[Port], Clock], list[str]] | None = None
+    # The others take the switch, the ports asked for, the clock, and then any NUMBER and QUOTED.
+    render: Callable[..., list[str]] | None = None
     views: tuple[str, ...] = (USER, SYSTEM, DIAGNOSE)
     level: int = 1
 
 
+_HCCS_ONLY = {
+    "display interface hilink snr": vrp_hccs.hilink_snr,
+    "display interface information": vrp_hccs.lanes,
+    MAP_TABLE: vrp_hccs.address_map,
+    "display hccs proxy response statistics": vrp_hccs.proxy_counts,
+    "display hccs proxy response detail": vrp_hccs.proxy_details,
+    "display hccs route miss statistics": vrp_hccs.route_misses,
+    "display hccs port-invalid drop statistics": vrp_hccs.invalid_port_drops,
+    "display qos port-credit back-pressure statistics": vrp_hccs.back_pressure,
+}
 COMMANDS = {
     "display version": Command(vrp_system.version),
     "display current-configuration": Command(vrp_system.configuration),
@@ -46,7 +59,9 @@ COMMANDS = {
     "display alarm history verbose": Command(vrp_system.alarms(active=False, verbose=True)),
     "display logbuffer": Command(vrp_system.log_buffer, level=3),
     "display optical-module interface PORT": Command(vrp_optics.module_diagnosis, (DIAGNOSE,)),
-    "display hccs eid ub-instance 0": Command(vrp_system.hccs_endpoints, (DIAGNOSE,)),
+    "display hccs eid ub-instance 0": Command(vrp_hccs.endpoints, (DIAGNOSE,)),
+    **{name: Command(render, (DIAGNOSE,)) for name, render in _HCCS_ONLY.items()},
+    CHIP_QUERY: Command(vrp_chips.query, (DIAGNOSE,)),
     "screen-length 0 temporary": Command(views=(USER,), level=3),
     "undo terminal monitor": Command(views=(USER,)),
     "system-view": Command(views=(USER,), level=2),
@@ -73,15 +88,22 @@ class Request(NamedTuple):
     port: Port | None
     filters: list[tuple[str, re.Pattern[str]]]
     no_more: bool
+    arguments: tuple[str, ...] = ()
 
     @property
     def spelled_out(self) -> str:
+        if self.arguments:
+            return " ".join([*self.name.split()[: -len(self.arguments)], *self.arguments])
         return self.name.replace(PORT, self.port.name) if self.port else self.name
 
 
 def _known(switch: Switch) -> list[str]:
     hidden = [] if switch.quirks.optical_module else ["display optical-module interface PORT"]
     hidden += [] if switch.yunshan else ["display hccs eid ub-instance 0"]
+    if not isinstance(switch, HccsSwitch):
+        hidden += [*_HCCS_ONLY, CHIP_QUERY]
+    elif switch.server_index is None:
+        hidden.append(CHIP_QUERY)
     return [name for name in COMMANDS if name not in hidden]
 
 
@@ -89,8 +111,8 @@ def commands(switch: Switch) -> list[str]:
     found = []
     for name in _known(switch):
         if COMMANDS[name].views == (DIAGNOSE,) and PORT in name:
-            found += [name.replace(PORT, port.name) for port in switch.ports if port.end.module.present]
-        elif COMMANDS[name].render and PORT not in name:
+            found += [name.replace(PORT, port.name) for port in switch.ports if port.end.module.optical]
+        elif COMMANDS[name].render and PORT not in name and name != CHIP_QUERY:
             found.append(name)
     return found
 
@@ -99,26 +121,35 @@ def parse(switch: Switch, line: str, view: str | None) -> Request:
     """Understand a line typed in `view`, or in whichever view has the command. Raises `Refusal`."""
     head = line.partition("|")[0]
     candidates = [name.split() for name in _known(switch) if view is None or view in COMMANDS[name].views]
-    port = None
+    port, arguments = None, []
     # A port may be written with a space after its type.
-    words = list(re.finditer(r"(?i)\d+GE\s+\d\S*|\S+", head))
+    words = list(re.finditer(r'(?i)\d+G(?:E|HL)\s+\d\S*|"[^"]*"|\S+', head))
     for depth, word in enumerate(words):
         options = {candidate[depth] for candidate in candidates if len(candidate) > depth}
         if not options:
             raise Refusal("Error:Too many parameters found at '^' position.", word.start())
         if PORT in options and word[0][0].isdigit():
             chosen, port = PORT, _port(switch, word[0], word.start())
+        elif options & {NUMBER, QUOTED}:
+            (chosen,) = options
+            if not re.fullmatch("[0-6]" if chosen == NUMBER else '".*"', word[0]):
+                raise Refusal("Error: Wrong parameter found at '^' position.", word.start())
+            arguments.append(word[0])
         else:
             chosen = _complete(word[0], options - {PORT}, word.start())
         candidates = [candidate for candidate in candidates if candidate[depth : depth + 1] == [chosen]]
     name = next((" ".join(candidate) for candidate in candidates if len(candidate) == len(words)), None)
     if name is None:
         raise Refusal("Error:Incomplete command found at '^' position.", len(head))
-    if switch.quirks.low_rights and COMMANDS[name].level > 1:
-        raise Refusal(NO_PERMISSION) if COMMANDS[name].render else Refusal(UNRECOGNIZED, words[0].start())
+    _require_rights(switch, COMMANDS[name], words[0].start())
     if "|" in line and COMMANDS[name].render is None:
         raise Refusal(UNRECOGNIZED, len(head))
-    return Request(name, port, *_filters(switch, line, len(head)))
+    return Request(name, port, *_filters(switch, line, len(head)), tuple(arguments))
+
+
+def _require_rights(switch: Switch, command: Command, column: int) -> None:
+    if switch.quirks.low_rights and command.level > 1:
+        raise Refusal(NO_PERMISSION) if command.render else Refusal(UNRECOGNIZED, column)
 
 
 def _complete(word: str, options: set[str], column: int) -> str:
@@ -157,8 +188,12 @@ def display(switch: Switch, request: Request, clock: Clock) -> str:
     render = COMMANDS[request.name].render
     if render is None:
         return ""
-    rows = lines(render(switch, [request.port] if request.port else switch.ports, clock)).splitlines()
+    ports = [request.port] if request.port else switch.ports
+    rows = lines(render(switch, ports, clock, *request.arguments)).splitlines()
     for name, pattern in request.filters:
+        # The vendor's toolkit picks the table with this filter; where the word stands in the output is not known.
+        if (request.name, name, pattern.pattern) == (MAP_TABLE, "include", "MAP_TABLE"):
+            continue
         if name == "begin":
             rows = rows[next((n for n, row in enumerate(rows) if pattern.search(row)), len(rows)) :]
         else:

@@ -13,7 +13,7 @@ def transceivers(switch: Switch, ports: list[Port], _: Clock) -> list[str]:
     """An empty cage prints nothing."""
     rows = []
     for port in ports:
-        if port.end.module.present:
+        if port.end.module.optical:
             rows += ["", f" {port.name} transceiver information:", _RULE]
             for title, body in _sections(switch, port.end).items():
                 rows += [f" {title} information:", *body, _RULE]
@@ -84,7 +84,7 @@ def module_diagnosis(_: Switch, ports: list[Port], __: Clock) -> list[str]:
 
     port, widths, rule = ports[0], (24, 10, 11, 10, 10, 10), "=" * 83
     end, type_ = port.end, port.end.module.type
-    if not end.module.present:
+    if not end.module.optical:
         return [f"Info: Port {port.name}, transceiver is absent."]
     clear, lost = ["Normal"] * type_.lanes, ["Abnormal" if flag else "Normal" for flag in end.rx_lost]
     states = {

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..devices import Clock, Port, Switch
-from ..optics import End
+from ..optics import CABLE_TRAY, End
 from .layout import columns, grouped
 
 _FRAME_BYTES = 3900
@@ -62,6 +62,8 @@ def _settings(switch: Switch, port: Port, clock: Clock) -> list[str]:
     state = "UP" if end.up else "DOWN"
     physical = "Administratively DOWN" if port.shut_down else state
     mode, speed = ("COMMON FIBER", end.gbits * 1000) if end.module.present else ("AUTO", "AUTO")
+    if end.module.type is CABLE_TRAY:
+        mode = "COMMON COPPER"
     return [
         f"{port.name} current state : {physical} (ifindex: {switch.ports.index(port) + 5})",
         f"Line protocol current state : {state}",
@@ -128,7 +130,7 @@ def pause_frames(_: Switch, ports: list[Port], clock: Clock) -> list[str]:
     ]
     for port in ports:
         end = port.end
-        if end.far:
+        if end.far and end.module.optical:
             for name, queue, sender in ((port.name, _ROCE_QUEUE, end.far), ("", "", end)):
                 rate = sender.pauses_per_second
                 rows.append(row(name, queue, end.total(rate, clock.elapsed), rate if end.up else 0, 0))
@@ -139,10 +141,12 @@ def troubleshooting(_: Switch, ports: list[Port], clock: Clock) -> list[str]:
     rows = ["Note: Speed:value(Mbit/s) (negotiation status, configuration, port type, transceiver type)", ""]
     for port in ports:
         end = port.end
+        if end.module.type is CABLE_TRAY:
+            continue
         rows += [
             f"{port.name} :",
             f"Current state: {'UP' if end.up else 'DOWN'}({_last_change(port, end.up, clock).strip('-')})",
-            f"Speed: {end.gbits * 1000} (force, -, {port.name[:5]}, -)",
+            f"Speed: {end.gbits * 1000} (force, -, {port.name[:3]}GE, -)",
         ]
         if end.up:
             rows += ["Fec: RS-FEC", f"Bit error rate: {end.bit_error_rate:.2E}"]
@@ -171,7 +175,7 @@ def neighbours(_: Switch, ports: list[Port], clock: Clock) -> list[str]:
     rows = [columns(("Local Interface", "Exptime(s)", "Neighbor Interface", "Neighbor Device"), widths), "-" * 81]
     for index, port in enumerate(ports):
         far = port.end.far
-        if far and port.end.up:
+        if far and port.end.module.optical and port.end.up:
             # An NPU gives its MAC address as its port.
             name = grouped(far.mac, 4, "-") if far.component.startswith("NPU") else far.component
             expires = 120 - (7 * index + int(clock.elapsed)) % 30

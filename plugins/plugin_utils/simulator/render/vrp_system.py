@@ -20,7 +20,7 @@ def version(switch: Switch, _: list[Port], clock: Clock) -> list[str]:
     software = "YunShan OS, Version 1.23.0.1" if switch.yunshan else "VRP (R) software, Version 8.220"
     return [
         "Huawei Versatile Routing Platform Software",
-        f"{software} (CE9860 {switch.release})",
+        f"{software} ({switch.MODEL.partition('-')[0]} {switch.release})",
         "Copyright (C) 2012-2023 Huawei Technologies Co., Ltd.",
         f"HUAWEI {switch.MODEL} uptime is {uptime}",
         f"Patch Version: {switch.release[:8]}SPH120",
@@ -76,11 +76,6 @@ def device(switch: Switch, _: list[Port], __: Clock) -> list[str]:
         *(row("", f"PWR{number}", "PAC1K2S12-PB", number == switch.failed_supply) for number in (1, 2)),
         rule,
     ]
-
-
-def hccs_endpoints(_: Switch, __: list[Port], ___: Clock) -> list[str]:
-    """A RoCE switch has none."""
-    return [_RULE, columns(("Ub-instance", "Interface", "EID"), (16, 24)), _RULE]
 
 
 def alarms(*, active: bool, verbose: bool) -> Callable[[Switch, list[Port], Clock], list[str]]:
