@@ -14,11 +14,17 @@ from functools import partial
 from pathlib import Path, PureWindowsPath
 from typing import IO, cast
 
+from ..text import decode
+from .dumps.cut_zips import salvage
+
 MAX_ENTRY_BYTES = 512 << 20
 MAX_TOTAL_BYTES = 16 << 30
 MAX_ENTRIES = 500_000
 MAX_NESTING = 5
 
+_CHUNK = 8192
+"""Small, because the read that meets a cut gives nothing."""
+_UTF8_NAME = 0x800
 _SIGNATURES = (b"PK\x03\x04", b"\x1f\x8b", b"BZh", b"\xfd7zXZ")
 _DAMAGE = (
     OSError,
@@ -47,6 +53,8 @@ class Refusal:
     reason: str
     """A key of `inputs` in the report's wording."""
     detail: str = ""
+    ends_archive: bool = False
+    """Nothing after it was unpacked."""
 
 
 @dataclass(frozen=True)
@@ -62,6 +70,16 @@ def is_archive(head: bytes) -> bool:
     return head.startswith(_SIGNATURES) or head[257:262] == b"ustar"
 
 
+def is_workbook(path: Path, head: bytes) -> bool:
+    if not head.startswith(b"PK"):
+        return False
+    try:
+        with zipfile.ZipFile(path) as bundle:
+            return "xl/workbook.xml" in bundle.namelist()
+    except _DAMAGE:
+        return False
+
+
 def unpack(archive: Path, folder: Path, budget: Budget) -> list[Refusal]:
     """Write the archive's regular files under `folder`. What was read before any damage is kept."""
     refusals: list[Refusal] = []
@@ -69,13 +87,13 @@ def unpack(archive: Path, folder: Path, budget: Budget) -> list[Refusal]:
         for entry in _entries(archive):
             budget.entries_left -= 1
             if budget.entries_left < 0:
-                return [*refusals, Refusal(entry.name, "too_many_entries", f"{MAX_ENTRIES:,}")]
+                return [*refusals, Refusal(entry.name, "too_many_entries", f"{MAX_ENTRIES:,}", ends_archive=True)]
             if entry.size > budget.bytes_left:
-                return [*refusals, Refusal(entry.name, "too_large", f"{MAX_TOTAL_BYTES >> 30} GiB")]
+                return [*refusals, Refusal(entry.name, "too_large", f"{MAX_TOTAL_BYTES >> 30} GiB", ends_archive=True)]
             refusal = _extract(entry, folder, budget)
             refusals += [refusal] if refusal else []
     except _DAMAGE as error:
-        refusals.append(Refusal("", "damaged", str(error)))
+        refusals.append(Refusal("", "damaged", str(error), ends_archive=True))
     return refusals
 
 
@@ -87,19 +105,52 @@ def _entries(archive: Path) -> Iterator[_Entry]:
     elif head == b"\x1f\x8b" and not tarfile.is_tarfile(archive):
         yield _Entry(archive.stem, 0, lambda: cast("IO[bytes]", gzip.open(archive)))  # noqa: SIM115
     else:
-        with tarfile.open(archive) as tar:
-            for member in tar:
-                if not member.isdir():
-                    opener = cast("Callable[[], IO[bytes]]", partial(tar.extractfile, member))
-                    yield _Entry(member.name, member.size, opener if member.isfile() else None)
+        yield from _tar_entries(archive)
+
+
+def _tar_entries(archive: Path) -> Iterator[_Entry]:
+    with tarfile.open(archive, encoding="utf-8") as tar:
+        stream = cast("IO[bytes]", tar.fileobj)
+        for member in tar:
+            if not member.isdir():
+                name = decode(member.name.encode("utf-8", "surrogateescape"))
+                opener = cast("Callable[[], IO[bytes]]", partial(tar.extractfile, member))
+                yield _Entry(name, member.size, opener if member.isfile() else None)
+        # tarfile takes a cut between two entries for the end, and stops before the checksum of the compression.
+        if stream.tell() < tar.offset + tarfile.BLOCKSIZE:
+            raise EOFError("the archive has no end mark")
+        stream.read(1 << 20)
 
 
 def _zip_entries(archive: Path) -> Iterator[_Entry]:
+    if not _has_own_index(archive):
+        with archive.open("rb") as stream:
+            for name, opener in salvage(stream):
+                yield _Entry(name, 0, opener)
+        raise EOFError("the archive has no index at its end")
     with zipfile.ZipFile(archive) as bundle:
         for info in bundle.infolist():
             if not info.is_dir():
                 link = stat.S_ISLNK(info.external_attr >> 16)
-                yield _Entry(info.filename, info.file_size, None if link else partial(bundle.open, info))
+                name = info.filename if info.flag_bits & _UTF8_NAME else _legacy_name(info.filename)
+                yield _Entry(name, info.file_size, None if link else partial(bundle.open, info))
+
+
+def _legacy_name(name: str) -> str:
+    """Chinese Windows writes names in GBK, which zipfile reads as code page 437."""
+    try:
+        return decode(name.encode("cp437"))
+    except UnicodeEncodeError:
+        return name
+
+
+def _has_own_index(archive: Path) -> bool:
+    """In a cut zip, the index that zipfile finds may be that of a zip stored inside."""
+    try:
+        with zipfile.ZipFile(archive) as bundle:
+            return min((info.header_offset for info in bundle.infolist()), default=0) == 0
+    except zipfile.BadZipFile:
+        return False
 
 
 def _extract(entry: _Entry, folder: Path, budget: Budget) -> Refusal | None:
@@ -117,7 +168,7 @@ def _extract(entry: _Entry, folder: Path, budget: Budget) -> Refusal | None:
     target.parent.mkdir(parents=True, exist_ok=True)
     room = min(MAX_ENTRY_BYTES, budget.bytes_left)
     with entry.open() as source, target.open("wb") as sink:
-        while room >= 0 and (chunk := source.read(1 << 20)):
+        while room >= 0 and (chunk := source.read(_CHUNK)):
             room -= len(chunk)
             budget.bytes_left -= sink.write(chunk)
     if room < 0:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,11 +13,17 @@ from ..errors import InputError
 from ..evidence.bundle import is_bundle, read_bundle
 from ..evidence.clean import DEMO
 from ..evidence.records import VisitRef
-from ..text import decode
-from .archives import MAX_ENTRY_BYTES, MAX_NESTING, Budget, Refusal, is_archive, unpack
+from .archives import MAX_ENTRY_BYTES, MAX_NESTING, Budget, Refusal, is_archive, is_workbook, unpack
+from .dumps.dump import Dump
+from .dumps.files import InputFile, place_of
+from .dumps.gather import Dumps, refusal_for
 from .saved import SavedFiles
+from .terminal_logs import split_log
 
 MAX_FILE_BYTES = MAX_ENTRY_BYTES
+_LISTED_PER_DUMP = 3
+_BMC_LOGS = re.compile(r"(?:^|/)dump_info/\w+dump/", re.IGNORECASE)
+"""A BMC packs its old logs, and none of them is read."""
 _REPORT_CSV = re.compile(r"diag_report_\d{8}_\d{6}\.csv")
 
 
@@ -27,44 +34,90 @@ class Inputs:
     """What was asked for and could not be read. Each makes the verdict incomplete."""
     ignored: list[str] = field(default_factory=list)
     """Files inside folders and archives that hold nothing known."""
+    site_files: list[tuple[Path, str]] = field(default_factory=list)
+    """Workbooks, each with its name as the user knows it."""
 
 
 def read_inputs(paths: Sequence[Path], scratch: Path) -> Inputs:
     """Inputs are only read. Archives are unpacked under `scratch`, which must outlive the visits."""
     walker = _Walker(scratch)
     for path in paths:
-        before = walker.progress()
         walker.budget = Budget()
         walker.visit(path, str(path), 0)
-        if walker.progress() == before:
-            walker.inputs.refused.append(Refusal(str(path), "nothing_known"))
-            walker.inputs.ignored = [name for name in walker.inputs.ignored if name != str(path)]
-    walker.inputs.visits += map(VisitRef.of, walker.saved.visits())
-    return walker.inputs
+    inputs = walker.inputs
+    used = walker.used + _read_files(walker.files, inputs)
+    # An input counts as used if anything at or below it was, under whichever name it was first met.
+    places = [place_of(name) for name in (*used, *(refusal.entry for refusal in inputs.refused))]
+    useful = {place[:end] for place in places for end in range(len(place) + 1)}
+    for path in paths:
+        if place_of(walker.seen[os.path.realpath(path)]) not in useful and place_of(str(path)) not in useful:
+            inputs.refused.append(Refusal(str(path), "nothing_known"))
+            inputs.ignored = [name for name in inputs.ignored if name != str(path)]
+    return inputs
+
+
+def _read_files(files: list[InputFile], inputs: Inputs) -> list[str]:
+    """Add the visits that these files hold, and return the names of those that were of use."""
+    dumps, saved = Dumps(files), SavedFiles()
+    inputs.refused += dumps.failed
+    used = [file.name for file in dumps.taken]
+    spare: dict[str, list[str]] = defaultdict(list)
+    for file in files:
+        if file in dumps.taken:
+            continue
+        dump = dumps.around(file.place)
+        try:
+            if _read_text(file, dumps, saved, dump):
+                used.append(file.name)
+            else:
+                (spare[dump.label] if dump else inputs.ignored).append(file.name)
+        except Exception as error:  # one odd file must not sink a run over thousands of devices
+            inputs.refused.append(refusal_for(file.name, error))
+        if dump:
+            used.append(file.name)
+    for label, names in spare.items():
+        inputs.ignored += names if len(names) <= _LISTED_PER_DUMP else [f"{label}/* ({len(names)} files)"]
+    visits = list(map(VisitRef.of, saved.visits()))
+    others = [visit.device for visit in (*inputs.visits, *visits)]
+    inputs.visits += [*map(VisitRef.of, dumps.visits(inputs.refused, others)), *visits]
+    return used
+
+
+def _read_text(file: InputFile, dumps: Dumps, saved: SavedFiles, around: Dump | None) -> bool:
+    # Deep inside a dump are hundreds of files that no rule reads. A host's folder may also hold a user's own.
+    is_deep = around is not None and len(file.place) > len(around.root) + 1
+    if around and is_deep and around.kind != "host":
+        return False
+    head = file.head(512)
+    if is_archive(head) or not _is_text(head):
+        return False
+    is_dump, text = dumps.add_text(file, file.text())
+    # Unless a prompt names a device, output that lies inside a dump would become a device of its own.
+    if around and (is_deep or not any(section.device for section in split_log(text)[1])):
+        return is_dump
+    return saved.add(text, file.name) or is_dump
 
 
 class _Walker:
+    """Reads bundles, unpacks archives, and lists the other files."""
+
     def __init__(self, scratch: Path) -> None:
         self.inputs = Inputs()
-        self.saved = SavedFiles()
+        self.files: list[InputFile] = []
+        self.used: list[str] = []
+        self.seen: dict[str, str] = {}
         self.budget = Budget()
         self._scratch = scratch
         self._archives = 0
-        self._recognised = 0
-        self._seen: dict[str, bool] = {}
+        self._damaged: str | None = None
         self._bundles: set[tuple[str, float | None]] = set()
-
-    def progress(self) -> int:
-        return self._recognised + len(self.inputs.refused)
 
     def visit(self, path: Path, name: str, nesting: int) -> None:
         """`name` is the path as the user knows it, also for what lies inside an archive."""
         real = os.path.realpath(path)
-        if real in self._seen:
-            self._recognised += self._seen[real]
+        if real in self.seen:
             return
-        self._seen[real] = False
-        before = self.progress()
+        self.seen[real] = name
         try:
             if path.is_dir():
                 self._folder(path, name, nesting)
@@ -73,10 +126,9 @@ class _Walker:
             else:
                 self.inputs.refused.append(Refusal(name, "not_a_file" if path.exists() else "no_such_file"))
         except OSError as error:
-            self.inputs.refused.append(Refusal(name, "cannot_open", error.strerror or str(error)))
+            self.inputs.refused.append(refusal_for(name, error))
         except InputError as error:
             self.inputs.refused.append(Refusal(name, "damaged", str(error)))
-        self._seen[real] = self.progress() > before
 
     def _folder(self, folder: Path, name: str, nesting: int) -> None:
         if is_bundle(folder):
@@ -84,7 +136,7 @@ class _Walker:
             visits = [ref for ref in read_bundle(folder) if (ref.device.name, ref.time) not in self._bundles]
             self._bundles.update((ref.device.name, ref.time) for ref in visits)
             self.inputs.visits += visits
-            self._recognised += 1
+            self.used.append(name)
             return
         children = sorted(folder.iterdir())
         if (folder / "report.json").is_file() and any(_REPORT_CSV.fullmatch(child.name) for child in children):
@@ -97,14 +149,15 @@ class _Walker:
     def _file(self, path: Path, name: str, nesting: int) -> None:
         with path.open("rb") as stream:
             head = stream.read(512)
-        if is_archive(head):
+        if is_workbook(path, head):
+            self.inputs.site_files.append((path, name))
+            self.used.append(name)
+        elif is_archive(head) and not _BMC_LOGS.search(name):
             self._archive(path, name, nesting)
         elif path.stat().st_size > MAX_FILE_BYTES:
             self.inputs.refused.append(Refusal(name, "too_large", f"{MAX_FILE_BYTES >> 20} MiB"))
-        elif _is_text(head) and self.saved.add(decode(path.read_bytes()), name):
-            self._recognised += 1
         else:
-            self.inputs.ignored.append(name)
+            self.files.append(InputFile(path, name, self._damaged))
 
     def _archive(self, path: Path, name: str, nesting: int) -> None:
         if nesting >= MAX_NESTING:
@@ -113,10 +166,15 @@ class _Walker:
         self._archives += 1
         folder = self._scratch / str(self._archives)
         folder.mkdir()
-        for refusal in unpack(path, folder, self.budget):
+        refusals = unpack(path, folder, self.budget)
+        for refusal in refusals:
             entry = f"{name}/{refusal.entry}" if refusal.entry else name
             self.inputs.refused.append(Refusal(entry, refusal.reason, refusal.detail))
-        self._folder(folder, name, nesting + 1)
+        outer, self._damaged = self._damaged, name if any(refusal.ends_archive for refusal in refusals) else None
+        try:
+            self._folder(folder, name, nesting + 1)
+        finally:
+            self._damaged = outer
 
 
 def _is_text(head: bytes) -> bool:

@@ -56,7 +56,7 @@ def test_filters_are_noted(line):
     [
         *("", "display", "dis int t", "dis c", "display diagnostic-information", "reset counters interface"),
         *("hccn_tool -i 0 -stat -c", "hccn_tool -i 0 -ip -s address 192.0.2.1", "hccn_tool -i 0 -scdr -t 3"),
-        *("hccn_tool -i 0 -optical -t 1", "hccn_tool -i 0 -link -g; reboot", "npu-smi set -t reset -i 0"),
+        *("hccn_tool -i 0 -optical -t 9", "hccn_tool -i 0 -link -g; reboot", "npu-smi set -t reset -i 0"),
         *("npu-smi info watch", "ipmcget -d diaginfo", "ipmcset -d sel -v clear", "hostname new", "date -s 12:00"),
     ],
 )

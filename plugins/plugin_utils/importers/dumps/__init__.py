@@ -1,0 +1,1 @@
+"""Offline dumps of hosts, BMCs and switches. `gather.Dumps` is the way in."""
