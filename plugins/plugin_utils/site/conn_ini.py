@@ -146,13 +146,13 @@ class _Reader:
 
     def _add_devices(self, section: str, line: str) -> None:
         address, rest = split_address(line)
+        if not rest and (close := nearest(address.strip("]"), _SECTIONS)):
+            raise InputError(f"it is neither a device with a username nor a section; did you mean [{close}]?")
         values = self._settings(rest, KEYS)
         listed = addresses(address, _number(values, "step", 65535) or 1)
         port = _number(values, "port", 65535)
         username = values.get("username", "").strip()
         if not username:
-            if not values and (close := nearest(address.strip("]"), _SECTIONS)):
-                raise InputError(f"it is neither a device nor a section; did you mean [{close}]?")
             raise InputError('it has no username; add username="NAME", or check how that key is spelt')
         self._listed += len(listed)
         if self._listed > MAX_DEVICES:

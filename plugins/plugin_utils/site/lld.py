@@ -28,6 +28,7 @@ _TITLES = {
 }
 # Taken for a serial number, a filler would make one device of all that have it.
 _FILLERS = {"-", "--", "—", "/", "n/a", "#n/a", "#ref!", "#value!", "无"}
+_TOTALS = {"total", "合计", "总计", "小计"}
 
 
 def read_lld(path: str | Path, name: str) -> list[Placement]:
@@ -61,6 +62,8 @@ def _rows(sheet: Sheet, titles: dict[str, str], where: str) -> Iterator[dict[str
         # The header may come again, or be merged over two rows.
         if len(found) >= 2:
             columns = found
+            continue
+        if plain_title(next(filter(None, cells), "")) in _TOTALS:
             continue
         row = {}
         for field, indexes in columns.items():

@@ -5,6 +5,7 @@ from __future__ import annotations
 import datetime
 import io
 import re
+import string
 import warnings
 import zipfile
 from bisect import bisect_left, bisect_right
@@ -23,6 +24,8 @@ MAX_ROWS = 50_000
 COLUMNS = 100
 
 _SAVE = "save it from Excel or WPS as an .xlsx workbook"
+# Full-width digits and letters would not match a device's own name or serial. A zero-width space is dropped.
+_AS_ASCII = {0x200B: None, **{ord(plain) + 0xFEE0: plain for plain in string.ascii_letters + string.digits + "-._"}}
 _MERGED = re.compile(rb"""mergeCell\s+ref=["']([A-Z]+\d+:[A-Z]+\d+)""")
 _UNCOMPUTED = re.compile(rb'<c r="([A-Z]+\d+)"(?: s="\d+")?><f>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
 
@@ -99,4 +102,4 @@ def _text(cell: Any) -> str:
     if isinstance(value, (int, float)) and float(value).is_integer():
         shown = cell.number_format or ""
         return str(int(value)).zfill(len(shown) if set(shown) == {"0"} else 0)
-    return " ".join(str(value).replace("\u200b", "").split())
+    return " ".join(str(value).translate(_AS_ASCII).split())
