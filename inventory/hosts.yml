@@ -21,6 +21,8 @@ npu_hosts:
       ansible_host: 192.0.2.11
       ascend_rack: A01
       ascend_bmc: bmc-01
+      # An A3 host also names its L1 switch, which goes under `switches`:
+      # ascend_l1: l1-01
     node-02:
       ansible_host: 192.0.2.12
       ascend_rack: A02

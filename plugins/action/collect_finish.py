@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Any
 
-from ..plugin_utils.collect.progress import closing_lines
+from ..plugin_utils.collect.progress import closing_lines, say
 from ..plugin_utils.collect.run import Run
 from ..plugin_utils.handover import hand_over
 from ._collecting import CollectAction
@@ -16,6 +16,8 @@ class ActionModule(CollectAction):
         run = Run(Path(arguments["run"]))
         outcomes = run.finish()
         self.show("\n".join(closing_lines(run.language, outcomes, run.bundle, run.archive)))
+        if any(run.dumps.glob(f"*_{run.bundle.name}.tar.gz")):
+            self.show(say("dumps", run.language, path=run.dumps))
         problems = sum(problem is not None for problem in outcomes.values())
         hand_over("collect", "incomplete" if problems or not outcomes else "healthy")
         return {"bundle": str(run.bundle), "devices": len(outcomes), "problems": problems}

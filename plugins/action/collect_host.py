@@ -18,6 +18,7 @@ from ..plugin_utils.collect.progress import say
 from ..plugin_utils.collect.run import Run
 from ..plugin_utils.errors import InputError
 from ..plugin_utils.evidence.bundle import write_visit
+from ..plugin_utils.evidence.records import Problem
 from ._collecting import CollectAction, ssh_target
 
 _NEEDS_TERMINAL = re.compile(r"must have a tty|must be run from a terminal")
@@ -47,6 +48,10 @@ class ActionModule(CollectAction):
             result["msg"] = ": ".join(filter(None, words))
             if not visit.captures:
                 result["unreachable"] = True
+        if visit.problem is Problem.NOT_RESTORED:
+            commands = "; ".join(each.command for each in visit.captures if each.problem is Problem.NOT_RESTORED)
+            self.show(say("restore", run.language, name=name, commands=commands))
+            result["failed"] = True
         return result
 
     def _interpreter(self, task_vars: dict[str, Any]) -> str:

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, ClassVar
 
 from ansible import constants
 
+from ..plugin_utils.collect.deep_options import loopback_ports, read_ports
 from ..plugin_utils.collect.options import DeviceOptions, read_device, read_options
 from ..plugin_utils.collect.progress import command_listing, opening_line
 from ..plugin_utils.collect.run import Run, RunOptions, read_run_options
@@ -49,7 +51,7 @@ class ActionModule(LibraryAction):
             run_options = run_options._replace(output=output_folder(arguments["output"]), archive=None)
         groups = {kind: arguments[f"{kind}_group"] for kind in _KINDS}
         members = {kind: set(task_vars["groups"].get(group, ())) for kind, group in groups.items()}
-        devices = {}
+        devices, ports = {}, set(read_ports(general))
         for name in task_vars["ansible_play_batch"]:
             kinds = [kind for kind in _KINDS if name in members[kind]]
             if len(kinds) > 1:
@@ -58,8 +60,14 @@ class ActionModule(LibraryAction):
                 variables = inventory.variables(name)
                 try:
                     devices[read_device(name, kinds[0], variables)] = read_options(variables)
+                    ports.update(read_ports(variables))
                 except InputError as error:
                     raise InputError(f"{name}: {error}") from None
         if not devices:
             read_options(general)
-        return run_options, devices
+        chips = loopback_ports(
+            ports, {device.name: own.allow for device, own in devices.items() if device.kind == "host"}
+        )
+        return run_options, {
+            device: replace(own, loopback=chips.get(device.name, [])) for device, own in devices.items()
+        }

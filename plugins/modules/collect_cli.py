@@ -5,6 +5,7 @@ module: collect_cli
 short_description: Read all BMCs and switches into the run's bundle
 description:
   - Drives their command lines through the controller's OpenSSH client, many at once, each with its own variables.
+  - With C(bmc_dump) in C(ascend_deep), it also fetches the one-click dump of a BMC with C(scp).
   - The task needs both C(run_once) and C(delegate_to).
 author: The npuops.ascend developers
 extends_documentation_fragment: [npuops.ascend.collecting, npuops.ascend.collecting.run]

@@ -5,7 +5,8 @@ module: collect_start
 short_description: Check the settings of a collection run and open its bundle
 description:
   - Checks the C(ascend_) variables of every device in the play, before any is contacted.
-  - In check mode it lists the commands that each kind of device would be sent.
+  - In check mode it lists the commands that each kind of device would be sent, and the deep steps that were asked for.
+  - It fails if C(ascend_loopback) names a host that is not in the run, or lacks the consent C(link_down).
 author: The npuops.ascend developers
 extends_documentation_fragment: [npuops.ascend.collecting]
 options:

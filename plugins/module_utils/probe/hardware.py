@@ -24,7 +24,7 @@ class Hardware(NamedTuple):
 
 def discover(chip_map: str, overview: str, pci: str, generations: dict[str, Any]) -> Hardware:
     """Read the outputs of `npu-smi info -m`, `npu-smi info` and `lspci`. Any of them may be an error."""
-    chips = _chips_of_map(chip_map) or _chips_of_overview(overview)
+    chips = _chips_of_map(chip_map) or [chip for chip, _ in chip_rows(overview)]
     pci_ids = [found.lower() for found in _PCI_ID.findall(pci)]
     generation = _generation(chips, pci_ids, generations)
     traits = generations.get(generation or "", {})
@@ -72,7 +72,8 @@ def _chips_of_map(text: str) -> list[Chip]:
     return chips
 
 
-def _chips_of_overview(text: str) -> list[Chip]:
+def chip_rows(text: str) -> list[tuple[Chip, str]]:
+    """Each chip of `npu-smi info`, with its second row."""
     # Rows of the process table look like rows of chips.
     table = re.split(r"(?i)process id", text)[0]
     has_phy_column = "phy-id" in table.lower()
@@ -85,7 +86,7 @@ def _chips_of_overview(text: str) -> list[Chip]:
             continue
         ids = [int(word) for word in re.findall(r"\d+", second.split("|")[0])]
         phy = ids[1] if has_phy_column and len(ids) > 1 else None
-        chips.append(Chip(int(card.group(1)), ids[0] if ids else 0, phy, card.group(2)))
+        chips.append((Chip(int(card.group(1)), ids[0] if ids else 0, phy, card.group(2)), second))
     return chips
 
 

@@ -41,20 +41,10 @@ class Probe:
         for thread in self._threads:
             thread.join(max(0.0, self.runner.time_left() + _GRACE))
         self.runner.kill_children()
-        now = time.monotonic()
         return {
             "out_of_time": self._out_of_time or any(thread.is_alive() for thread in self._threads),
             "errors": self._errors,
-            "results": [
-                {
-                    "command": result.command,
-                    "output": result.output,
-                    "age": now - result.started,
-                    "exit_status": result.exit_status,
-                    "problem": result.problem,
-                }
-                for result in list(self._results)
-            ],
+            "results": rows_of(list(self._results)),
         }
 
     def _read_npus(self) -> None:
@@ -89,6 +79,20 @@ class Probe:
         self._threads.append(thread)
 
 
+def rows_of(results: list[Result]) -> list[dict[str, Any]]:
+    now = time.monotonic()
+    return [
+        {
+            "command": result.command,
+            "output": result.output,
+            "age": now - result.started,
+            "exit_status": result.exit_status,
+            "problem": result.problem,
+        }
+        for result in results
+    ]
+
+
 def encode(report: dict[str, Any]) -> str:
     return BEGIN + base64.b64encode(zlib.compress(json.dumps(report).encode())).decode() + END
 
@@ -102,7 +106,11 @@ def main(plan: dict[str, Any]) -> None:
 
     for number in (signal.SIGHUP, signal.SIGINT, signal.SIGTERM):
         signal.signal(number, stop)
-    sys.stdout.write("\n" + encode(probe.collect()) + "\n")
+    hand_in(probe.collect())
+
+
+def hand_in(report: dict[str, Any]) -> None:
+    sys.stdout.write("\n" + encode(report) + "\n")
     sys.stdout.flush()
     # A normal exit could wait for a thread that is stuck in the kernel.
     os._exit(0)

@@ -10,13 +10,18 @@ import shutil
 import signal
 import subprocess
 import time
-from typing import Any, NamedTuple
+from typing import Any, Callable, NamedTuple
 
 # These are values of the bundle format's `Problem`.
 TIME_LIMIT = "command_time_limit"
 TOO_MUCH_OUTPUT = "too_much_output"
 TOOL_MISSING = "tool_missing"
 FAILED = "failed"
+NOT_IDLE = "not_idle"
+NOT_TESTABLE = "not_testable"
+NOT_RESTORED = "not_restored"
+INTERRUPTED = "interrupted"
+NO_SPACE = "no_space"
 
 _POLL = 0.05
 _TIME_TO_DIE = 1.0
@@ -48,30 +53,43 @@ class Runner:
     def time_left(self) -> float:
         return self.deadline - time.monotonic()
 
-    def run(self, command: str) -> Result:
-        """Run `command`, and again only if the tool says that it is busy."""
-        result = self._run_once(command)
+    def find(self, tool: str) -> str | None:
+        return shutil.which(tool, path=self._path)
+
+    def run(
+        self,
+        command: str,
+        answer: str = "",
+        folder: str | None = None,
+        objection: Callable[[], str | None] = lambda: None,
+    ) -> Result:
+        """Run `command`, and again only if the tool says that it is busy.
+
+        `answer` is its input. It is ended as soon as `objection` gives a problem.
+        """
+        result = self._run_once(command, answer, folder, objection)
         for pause in self._pauses:
             if result.problem or not self._busy.search(result.output) or pause >= self.time_left():
                 break
             time.sleep(pause)
-            result = self._run_once(command)
+            result = self._run_once(command, answer, folder, objection)
         return result
 
     def kill_children(self) -> None:
         for child in list(self._children):
             _kill(child)
 
-    def _run_once(self, command: str) -> Result:
+    def _run_once(self, command: str, answer: str, folder: str | None, objection: Callable[[], str | None]) -> Result:
         started = time.monotonic()
         tool, *arguments = command.split()
-        program = shutil.which(tool, path=self._path)
+        program = self.find(tool)
         if program is None:
             return Result(command, "", started, problem=TOOL_MISSING)
         try:
             child = subprocess.Popen(
                 [program, *arguments],
-                stdin=subprocess.DEVNULL,
+                stdin=subprocess.PIPE if answer else subprocess.DEVNULL,
+                cwd=folder,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT,
                 env=dict(os.environ, LC_ALL="C"),
@@ -80,7 +98,10 @@ class Runner:
         except OSError as error:
             return Result(command, f"{tool}: {error.strerror}\n", started, problem=FAILED)
         self._children.add(child)
-        output, problem = self._read(child, min(started + self._timeout, self.deadline))
+        if child.stdin:
+            with contextlib.suppress(OSError), child.stdin:
+                child.stdin.write(answer.encode())
+        output, problem = self._read(child, min(started + self._timeout, self.deadline), objection)
         if problem:
             _kill(child)
             with contextlib.suppress(subprocess.TimeoutExpired):
@@ -89,11 +110,16 @@ class Runner:
         status = None if problem else child.returncode
         return Result(command, output.decode("latin-1"), started, status, problem, child.returncode is None)
 
-    def _read(self, child: subprocess.Popen[bytes], deadline: float) -> tuple[bytes, str | None]:
+    def _read(
+        self, child: subprocess.Popen[bytes], deadline: float, objection: Callable[[], str | None]
+    ) -> tuple[bytes, str | None]:
         assert child.stdout is not None
         output = b""
         with child.stdout as stream:
             while time.monotonic() < deadline:
+                problem = objection()
+                if problem:
+                    return output, problem
                 ended = child.poll() is not None
                 if not select.select([stream], [], [], 0 if ended else _POLL)[0]:
                     # Something that the tool left running may hold the pipe open for ever.
@@ -106,7 +132,7 @@ class Runner:
                     return output[: self._max_output], TOO_MUCH_OUTPUT
                 if not chunk:
                     with contextlib.suppress(subprocess.TimeoutExpired):
-                        child.wait(max(deadline - time.monotonic(), _POLL))
+                        child.wait(_POLL)
                         return output, None
         return output, TIME_LIMIT
 

@@ -38,6 +38,10 @@ class Dialect:
     view_prompt: str = ""
     views: Sequence[str] = ()
     view_commands: Sequence[Step] = ()
+    chip_commands: Sequence[Step] = ()
+    max_chip_commands: int = 0
+    asked_for: Sequence[str] = ()
+    """The lines of deep steps that the user has chosen for this device. The table never sets it."""
 
     def refuses(self, output: str) -> bool:
         """An error reply is short. In a long output, such a line is part of the data."""
@@ -45,14 +49,15 @@ class Dialect:
 
     def allows(self, line: str) -> bool:
         """A line must be in the table and have a read-only form, so that no slip in either lets a change out."""
-        return bool(self._listed.fullmatch(line) and re.fullmatch(self.read_only, line))
+        return line in self.asked_for or bool(self._listed.fullmatch(line) and re.fullmatch(self.read_only, line))
 
     @cached_property
     def _listed(self) -> re.Pattern[str]:
-        steps = all_steps([*self.commands, *self.view_commands])
+        steps = all_steps([*self.commands, *self.view_commands, *self.chip_commands])
         lines = [self.paging_off, *self.views, *(step.get(key) for step in steps for key in ("run", "else"))]
         patterns = [re.escape(line).replace(re.escape("{port}"), PORT) for line in lines if line]
-        return re.compile(f"(?:{'|'.join(patterns)})(?:{re.escape(self.no_paging_suffix)})?")
+        listed = re.sub(r"\\\{(?:chip|chip_port|lane)\\\}", "[0-9]{1,2}", "|".join(patterns))
+        return re.compile(f"(?:{listed})(?:{re.escape(self.no_paging_suffix)})?")
 
 
 def all_steps(steps: Sequence[Step]) -> Iterator[Step]:

@@ -10,6 +10,7 @@
 #   log      the output is a log: log lines belong in it, and may quote commands that hold secrets
 #   rows     `then` runs only if the output has a line that matches
 #   ports    `run` is repeated for each {port} that this pattern finds in earlier output
+#   targets  also for the ports that unanswered HCCS requests were meant for
 
 bmc:
   prompt: '[\w.-]{1,64}:\S{0,64}->'
@@ -48,8 +49,8 @@ switch:
   unknown_command: '(?i)Unrecognized command|permission'
   # With `terminal monitor` on, logs and alarms arrive at any moment.
   log_line: '(?:#\d+/\w+/\w+/|#?(?:[A-Z][a-z]{2} +\d+ \d{4}|\d{4}-\d\d?-\d\d?)[ T][\d:.+-]+(?: DST)? [^\n]{1,246}? %%\d\d|%%\d\d\w+/\d/)'
-  read_only: >-
-    display (?!diagnostic-information)[a-z][\w ./:-]*(?: \| include \w+)?(?: \| no-more)?|screen-length 0 temporary|system-view|diagnose
+  read_only: "display (?!diagnostic-information)[a-z][\\w ./:-]*(?:\"get port [a-z0-9 -]+\"| \\| include \\w+)?(?: \\| no-more)?\
+    |screen-length 0 temporary|system-view|diagnose"
   paging_off: screen-length 0 temporary
   no_paging_suffix: " | no-more"
   no_paging_trial: display clock
@@ -87,3 +88,16 @@ switch:
         - run: display qos port-credit back-pressure statistics
     - run: display optical-module interface {port}
       ports: '(?im)^ *(?:Port +)?(\S+) +transceiver (?:diagnostic )?information'
+  # On an L1 switch, last, and only for the ports that the HCCS tables have flagged.
+  max_chip_commands: 400
+  chip_commands:
+    - run: display forward information enp slot 1 chip {chip} "get port link start 0 end 47"
+    - run: display forward information enp slot 1 chip {chip} "get port statistic count port {chip_port} module 10 type 0 path 2"
+      targets: true
+    - run: display forward information enp slot 1 chip {chip} "get port statistic count port {chip_port} module 11 type 0 path 2"
+      targets: true
+    - run: display forward information enp slot 1 chip {chip} "get port statistic count port {chip_port} module 1 type 0 path 2"
+      targets: true
+    - run: display forward information enp slot 1 chip {chip} "get port snr port-id {chip_port}"
+    - run: display forward information enp slot 1 chip {chip} "get port serdes dump-info macro-id {chip_port} lane-id {lane} hilink 4"
+    - run: display forward information enp slot 1 chip {chip} "get port serdes dump-info macro-id {chip_port} lane-id {lane} hilink 1"

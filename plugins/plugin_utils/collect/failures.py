@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
+import time
 
-from ..evidence.records import Problem
+from ..evidence.records import Capture, Problem
 from ..tables import load_table
 from ..text import clean_terminal
 
@@ -16,6 +17,11 @@ class VisitEnded(Exception):
         super().__init__(problem.value)
         self.problem = problem
         self.detail = detail
+
+    def capture(self, command: str) -> Capture:
+        """Stands in the place of a command that was called for and gave nothing."""
+        words = " ".join((self.detail or self.problem.value).split())
+        return Capture(command, f"npuops: {words}\n", time.time(), problem=self.problem)
 
 
 def explain(text: str, otherwise: Problem) -> VisitEnded:

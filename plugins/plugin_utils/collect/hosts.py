@@ -7,14 +7,16 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from ..evidence.records import Device, Problem, Visit
+from ..evidence.records import Capture, Device, Problem, Visit
+from .deep_options import deep_table
 from .failures import VisitEnded, explain
 from .gate import PATIENCE, Credential, Turn, login_credentials
 from .logins import Login
-from .payload import READY, TRIAL, build_program, captures_of, read_report
+from .options import DeviceOptions
+from .payload import READY, TRIAL, build_deep_program, build_program, captures_of, read_report
 from .run import Deadline, Run
 from .scrub import scrub_visit
 from .ssh import knock
@@ -50,6 +52,8 @@ def visit_host(run: Run, device: Device, access: HostAccess) -> Visit:
         _read(run, visit, access)
     except VisitEnded as ended:
         visit.problem, visit.detail = ended.problem, ended.detail
+    if visit.captures:
+        _take_deep_steps(run, visit, access)
     return scrub_visit(visit, [access.login.password, access.become_password])
 
 
@@ -80,6 +84,61 @@ def _read(run: Run, visit: Visit, access: HostAccess) -> None:
         raise VisitEnded(deadline.problem, f"after {len(visit.captures)} commands")
     if report["errors"]:
         raise VisitEnded(Problem.FAILED, f"the probe met {report['errors'][0]}")
+
+
+def _take_deep_steps(run: Run, visit: Visit, access: HostAccess) -> None:
+    options = run.options(visit.device)
+    # The logs come first, so that they do not show the test's own link-down.
+    if "device_logs" in options.deep:
+        visit.captures += _export_logs(run, visit, access, options)
+    if options.loopback:
+        visit.captures += _test_loopback(run, visit, access, options)
+    unrestored = [capture.command for capture in visit.captures if capture.problem is Problem.NOT_RESTORED]
+    if unrestored:
+        visit.problem, visit.detail = Problem.NOT_RESTORED, "; ".join(unrestored)
+
+
+def _export_logs(run: Run, visit: Visit, access: HostAccess, options: DeviceOptions) -> list[Capture]:
+    step = deep_table("device_logs")
+    deadline = run.step_deadline(step["time_limit"])
+    try:
+        _require_fit(visit, deadline)
+        captures = _run_step("device_logs", access, options, deadline, GRACE)
+    except VisitEnded as ended:
+        return [ended.capture(step["run"])]
+    return [replace(c, problem=deadline.problem) if c.problem is Problem.COMMAND_TIME_LIMIT else c for c in captures]
+
+
+def _test_loopback(run: Run, visit: Visit, access: HostAccess, options: DeviceOptions) -> list[Capture]:
+    step = deep_table("loopback")
+    deadline = run.step_deadline(step["time_per_port"] * len(options.loopback))
+    try:
+        _require_fit(visit, deadline)
+    except VisitEnded as ended:
+        return [ended.capture(step["set"].format(phy=chip, mode=step["modes"][0])) for chip in options.loopback]
+    to_restore = 2 * len(step["restore_pauses"]) * max(step["restore_timeout"], options.command_timeout)
+    try:
+        return _run_step("loopback", access, options, deadline, GRACE + to_restore)
+    except VisitEnded as ended:
+        # The host restores the port by itself, but nobody has seen that it did.
+        unknown = VisitEnded(Problem.NOT_RESTORED, f"the test did not report back: {ended.detail}")
+        return [unknown.capture(step["set"].format(phy=chip, mode=0)) for chip in options.loopback]
+
+
+def _require_fit(visit: Visit, deadline: Deadline) -> None:
+    if visit.problem:
+        raise VisitEnded(visit.problem, "not run, since the ordinary collection did not finish")
+    if deadline.left() <= 0:
+        raise VisitEnded(deadline.problem, "not run")
+
+
+def _run_step(name: str, access: HostAccess, options: DeviceOptions, deadline: Deadline, grace: float) -> list[Capture]:
+    program = build_deep_program(name, options, deadline.left())
+    reply = _run_until(access, program, Deadline(deadline.at + grace, deadline.problem))
+    report = read_report(reply.stdout)
+    if report is None:
+        raise _failure(reply)
+    return captures_of(report, time.time())
 
 
 def _try(access: HostAccess, turn: Turn, login: list[Credential], become: list[Credential], limit: Deadline) -> None:

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from ..durations import parse_duration
 from ..errors import InputError
 from ..evidence.records import Device, DeviceKind
+from .deep_options import CONSENTS, DEEP_STEPS, read_choices
 
 DEFAULTS: dict[str, Any] = {
     "ascend_command_timeout": "30s",
@@ -21,6 +22,9 @@ DEFAULTS: dict[str, Any] = {
     "ascend_legacy_ssh": False,
     "ascend_share_login": False,
     "ascend_language": "en",
+    "ascend_deep": [],
+    "ascend_loopback": [],
+    "ascend_allow": [],
 }
 # A session holds up to seven file descriptors, and many systems give a process 1024.
 MAX_SESSIONS = 128
@@ -40,6 +44,10 @@ class DeviceOptions:
     tool_path: list[str]
     legacy_ssh: bool
     share_login: bool
+    deep: list[str]
+    allow: list[str]
+    loopback: list[int] = field(default_factory=list)
+    """The chips to test. They are filled in once all hosts of the run are known."""
 
 
 def read_options(variable: Lookup) -> DeviceOptions:
@@ -50,6 +58,8 @@ def read_options(variable: Lookup) -> DeviceOptions:
         tool_path=_folders(variable, "ascend_tool_path"),
         legacy_ssh=_flag(variable, "ascend_legacy_ssh"),
         share_login=_flag(variable, "ascend_share_login"),
+        deep=read_choices(variable, "ascend_deep", DEEP_STEPS),
+        allow=read_choices(variable, "ascend_allow", CONSENTS),
     )
     if options.counter_interval >= options.device_timeout:
         raise InputError("ascend_counter_interval must be shorter than ascend_device_timeout; lower it, or raise that")

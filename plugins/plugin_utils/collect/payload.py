@@ -12,11 +12,13 @@ from typing import Any
 from ..evidence.records import Capture, Problem
 from ..tables import load_table
 from ..text import clean_terminal, decode
+from .deep_options import deep_table
 from .options import DeviceOptions
 
 _PROBE = Path(__file__).resolve().parents[2] / "module_utils" / "probe"
 # Each module imports only those before it.
 _MODULES = ("runner", "hardware", "steps", "main")
+_DEEP_MODULES = (*_MODULES, "detached", "idle", "loopback", "device_logs", "deep")
 _REPORT = re.compile(r"npuops-report-begin:([A-Za-z0-9+/=]+):npuops-report-end")
 _MAX_REPORT = 256 * 2**20
 
@@ -45,14 +47,27 @@ def host_table() -> dict[str, Any]:
 
 
 def build_program(options: DeviceOptions, time_limit: float) -> str:
-    plan = {
+    """The read-only probe. It holds no code that changes anything."""
+    return _pack(_MODULES, _plan(options, time_limit))
+
+
+def build_deep_program(step: str, options: DeviceOptions, time_limit: float) -> str:
+    plan = {**_plan(options, time_limit), "step": step, step: deep_table(step), "ports": options.loopback}
+    return _pack(_DEEP_MODULES, plan)
+
+
+def _plan(options: DeviceOptions, time_limit: float) -> dict[str, Any]:
+    return {
         **host_table(),
         "tool_path": options.tool_path,
         "command_timeout": options.command_timeout,
         "counter_interval": options.counter_interval,
         "time_limit": time_limit,
     }
-    sources = [(name, (_PROBE / f"{name}.py").read_text("utf-8")) for name in _MODULES]
+
+
+def _pack(modules: tuple[str, ...], plan: dict[str, Any]) -> str:
+    sources = [(name, (_PROBE / f"{name}.py").read_text("utf-8")) for name in modules]
     packed = base64.b64encode(zlib.compress(json.dumps([sources, plan]).encode())).decode()
     return TRIAL + _LOADER.format(packed=packed)
 

@@ -9,7 +9,9 @@ from typing import Any
 
 from ..evidence.records import Device, Problem
 from ..tables import load_table
+from .deep_options import DEEP_STEPS, deep_table
 from .dialects import Step, all_steps, dialect_of
+from .options import DeviceOptions
 from .payload import host_table
 
 _KINDS = ("host", "bmc", "switch")
@@ -40,19 +42,40 @@ def closing_lines(
         if problem:
             names[problem].append(device.name)
     for problem, group in names.items():
-        shown = ", ".join(group[:_NAMES_SHOWN]) + (", ..." if len(group) > _NAMES_SHOWN else "")
+        shown = ", ".join(group) if problem is Problem.NOT_RESTORED else _some(group)
         lines.append(f"  {say(problem.value, language)} ({len(group)}): {shown}")
     lines.append(say("bundle", language, path=bundle))
     return lines + ([say("archive", language, path=archive)] if archive else [])
 
 
-def command_listing(language: str, devices: Iterable[Device]) -> list[str]:
+def command_listing(language: str, devices: Mapping[Device, DeviceOptions]) -> list[str]:
     counts = Counter(str(device.kind) for device in devices)
     lines = [say("check", language)]
     for kind in _KINDS:
         lines.append(say(kind, language, count=counts[kind]))
         lines += [f"  {_describe(step, language)}" for step in _steps(kind)]
+    return lines + _deep_listing(language, devices)
+
+
+def _deep_listing(language: str, devices: Mapping[Device, DeviceOptions]) -> list[str]:
+    lines = []
+    for name, kind in DEEP_STEPS.items():
+        step = deep_table(name)
+        chosen = [device.name for device, options in devices.items() if device.kind == kind and name in options.deep]
+        if chosen:
+            lines += [say("deep", language, names=_some(chosen)), f"  {step['run']}"]
+            lines += [f"  scp -f {step['file']}"] if "file" in step else []
+    test = deep_table("loopback")
+    for device, options in devices.items():
+        for chip in options.loopback:
+            commands = [test[key].format(phy=chip, mode=mode) for mode in test["modes"] for key in ("set", "link")]
+            commands += [test[key].format(phy=chip, mode=0) for key in ("set", "state")]
+            lines += [say("link_down", language, names=f"{device.name}:{chip}"), *(f"  {line}" for line in commands)]
     return lines
+
+
+def _some(names: list[str]) -> str:
+    return ", ".join(names[:_NAMES_SHOWN]) + (", ..." if len(names) > _NAMES_SHOWN else "")
 
 
 def _steps(kind: str) -> list[Step]:
@@ -63,7 +86,8 @@ def _steps(kind: str) -> list[Step]:
             steps += [{**inner, "only": step.get("only")} for inner in all_steps([step])]
         return steps
     dialect = dialect_of(kind)
-    lines = [dialect.paging_off, *dialect.commands, *dialect.views, *all_steps(dialect.view_commands), dialect.logout]
+    lines = [dialect.paging_off, *dialect.commands, *dialect.views, *all_steps(dialect.view_commands)]
+    lines += [*({**step, "flagged": True} for step in dialect.chip_commands), dialect.logout]
     return [{"run": line} if isinstance(line, str) else line for line in lines if line]
 
 
@@ -71,6 +95,7 @@ def _describe(step: Step, language: str) -> str:
     notes = [
         ", ".join(step.get("only") or ()),
         say("twice", language) if step.get("twice") else "",
+        say("flagged", language) if step.get("flagged") else "",
         say("else", language, command=step["else"]) if "else" in step else "",
     ]
     remark = "; ".join(filter(None, notes))

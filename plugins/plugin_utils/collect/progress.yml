@@ -22,6 +22,13 @@ bmc: {en: "BMCs ({count}):", zh: "BMC（{count} 台）："}
 switch: {en: "Switches ({count}):", zh: "交换机（{count} 台）："}
 twice: {en: twice, zh: 读取两次}
 else: {en: "if refused: {command}", zh: "被拒绝时改用：{command}"}
+flagged: {en: "L1 switches, for flagged ports", zh: L1 交换机，仅限异常端口}
+deep: {en: "Asked for, on {names}:", zh: "按要求在 {names} 上执行："}
+link_down: {en: "Loopback test of {names}, if idle. It takes the link down:", zh: "对 {names} 执行环回测试（须空闲），链路会中断："}
+dumps: {en: "BMC dumps, which may hold secrets: {path}", zh: "BMC 一键收集日志（可能含敏感信息）：{path}"}
+restore:
+  en: "{name}: A PORT MAY STILL BE IN LOOPBACK. Run there now: {commands}"
+  zh: "{name}：端口可能仍处于环回状态！请立即在该主机上执行：{commands}"
 
 no_answer: {en: no answer, zh: 无响应}
 connection_refused: {en: connection refused, zh: 连接被拒绝}
@@ -44,3 +51,11 @@ not_collected: {en: not collected, zh: 未采集}
 command_time_limit: {en: a command timed out, zh: 有命令超时}
 tool_missing: {en: a tool was not found, zh: 有工具未找到}
 too_much_output: {en: an output was cut off, zh: 有输出过长被截断}
+cut_short: {en: a dump was cut short, zh: 有日志包被截断}
+not_idle: {en: "loopback not run, since a chip on the module is not proven idle", zh: 未执行环回测试，无法确认共用该光模块的芯片空闲}
+not_testable: {en: loopback not possible on this port, zh: 该端口无法执行环回测试}
+not_restored: {en: PORT MAY STILL BE IN LOOPBACK, zh: 端口可能仍处于环回状态}
+interrupted: {en: a deep step was interrupted, zh: 深度采集步骤被中断}
+no_space: {en: too little disk space, zh: 磁盘空间不足}
+step_time_limit: {en: time limit for a deep step reached, zh: 深度采集步骤超时}
+too_many_ports: {en: too many flagged ports to query them all, zh: 异常端口过多，未能全部查询}

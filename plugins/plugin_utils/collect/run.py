@@ -22,6 +22,7 @@ from .options import MAX_SESSIONS, DeviceOptions, Lookup, count, read_language, 
 from .ssh import install_askpass
 
 _PLAN = "run.json"
+_DUMPS = "dumps"
 
 
 class Deadline(NamedTuple):
@@ -66,6 +67,7 @@ class Run:
             raise InputError(f"{scratch} is not a run in progress; pass the `run` that collect_start gave") from error
         self.scratch = scratch
         self.bundle = Path(plan["bundle"])
+        self.dumps = Path(plan["dumps"])
         self.archive = Path(plan["archive"]) if plan["archive"] else None
         self.language: str = plan["language"]
         self.sessions: int = plan["sessions"]
@@ -83,6 +85,7 @@ class Run:
         install_askpass(scratch)
         plan = {
             "bundle": str(create_bundle(options.output, list(devices))),
+            "dumps": str(options.output / _DUMPS),
             "archive": options.archive and str(options.archive),
             "language": options.language,
             "sessions": options.sessions,
@@ -106,6 +109,11 @@ class Run:
     def device_deadline(self, device: Device) -> Deadline:
         """The limit of a visit that begins now."""
         own = Deadline(time.monotonic() + self.options(device).device_timeout, Problem.DEVICE_TIME_LIMIT)
+        return min(own, self.deadline, key=lambda deadline: deadline.at)
+
+    def step_deadline(self, seconds: float) -> Deadline:
+        """The limit of a deep step that begins now. The device's own limit does not bind it."""
+        own = Deadline(time.monotonic() + seconds, Problem.STEP_TIME_LIMIT)
         return min(own, self.deadline, key=lambda deadline: deadline.at)
 
     def finish(self) -> dict[Device, Problem | None]:

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ..evidence.records import Capture, Problem
+from .chip_queries import chip_queries
 from .dialects import PORT, Dialect, Step
 from .failures import VisitEnded
 from .options import DeviceOptions
@@ -38,6 +39,21 @@ class Script:
                 self._store(reply)
                 return
         self._take_all(self._dialect.view_commands)
+        self._ask_chips()
+
+    def _ask_chips(self) -> None:
+        commands, most = chip_queries(self._dialect.chip_commands, self._captures), self._dialect.max_chip_commands
+        unknown = set()
+        for command in commands[:most]:
+            form = re.sub(r"\d+", "", command)
+            if form not in unknown:
+                capture = self._ask({"run": command})
+                self._store(capture)
+                if self._dialect.refuses(capture.output) and re.search(self._dialect.unknown_command, capture.output):
+                    unknown.add(form)
+        if len(commands) > most:
+            left_out = VisitEnded(Problem.TOO_MANY_PORTS, f"{len(commands) - most} queries were left out")
+            self._captures.append(left_out.capture(commands[most]))
 
     def _stop_paging(self) -> None:
         dialect = self._dialect

@@ -8,13 +8,16 @@ import time
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack, closing
+from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from ..errors import InputError
 from ..evidence.bundle import write_visit
 from ..evidence.records import Device, Problem, Visit
+from .deep_options import deep_table
 from .dialects import dialect_of
+from .dumps import fetch_dump, history_command, make_dump, read_history
 from .failures import VisitEnded
 from .gate import PATIENCE, login_credentials
 from .logins import Login
@@ -29,6 +32,8 @@ from .ssh_command import Target, login_command
 _PROGRESS_INTERVAL = 5.0
 # A jump host drops some of the connections that arrive together (MaxStartups), before any login.
 _CROWDED_PAUSES = (0.5, 1, 2, 4)
+
+T = TypeVar("T")
 
 
 class Access(NamedTuple):
@@ -71,11 +76,15 @@ def visit_device(run: Run, device: Device, access: Access | VisitEnded) -> Visit
         raise
     except Exception as error:  # One device's surprise must not cost the evidence of the others.
         visit.problem, visit.detail = Problem.FAILED, f"{type(error).__name__}: {error}"
+    if visit.problem and visit.captures and _wants_dump(run, device):
+        visit.captures.append(VisitEnded(visit.problem, "the visit ended before the dump").capture(history_command()))
     return scrub_visit(visit, [access.login.password])
 
 
 def _read(run: Run, visit: Visit, access: Access) -> None:
     options, dialect = run.options(visit.device), dialect_of(visit.device.kind)
+    if _wants_dump(run, visit.device):
+        dialect = replace(dialect, asked_for=[deep_table("bmc_dump")["run"]])
     with ExitStack() as cleanup:
         ssh, deadline = _log_in(run, visit.device, access, cleanup)
         shell = cleanup.enter_context(closing(Shell(ssh, dialect)))
@@ -84,21 +93,45 @@ def _read(run: Run, visit: Visit, access: Access) -> None:
         except VisitEnded as ended:
             raise VisitEnded(deadline.problem, ended.detail) if deadline.left() <= 0 else ended from None
         Script(shell, dialect, options, deadline, visit.captures).play()
+        if not dialect.asked_for:
+            return
+        try:
+            visit.captures.append(make_dump(run, shell, dialect))
+            cleanup.close()
+            command = login_command(access.target, access.login, options.legacy_ssh, terminal=False)
+            dump = _despite_crowding(partial(fetch_dump, run, visit.device, command, access.login.password))
+            visit.captures.append(read_history(dump))
+        except VisitEnded as ended:
+            visit.captures.append(ended.capture(history_command()))
+        except InputError as error:
+            visit.captures.append(VisitEnded(Problem.FAILED, str(error)).capture(history_command()))
+
+
+def _wants_dump(run: Run, device: Device) -> bool:
+    return device.kind == "bmc" and "bmc_dump" in run.options(device).deep
 
 
 def _log_in(run: Run, device: Device, access: Access, cleanup: ExitStack) -> tuple[SshProcess, Deadline]:
     if re.search(r"[\r\n\0]", access.login.password or ""):
         raise VisitEnded(Problem.NO_CREDENTIAL, "the password holds a line end; store it without one")
     command = login_command(access.target, access.login, run.options(device).legacy_ssh)
+
+    def attempt() -> tuple[SshProcess, Deadline]:
+        cleanup.close()
+        return _attempt(run, device, access, command, cleanup)
+
+    return _despite_crowding(attempt)
+
+
+def _despite_crowding(connect: Callable[[], T]) -> T:
     for pause in _CROWDED_PAUSES:
         try:
-            return _attempt(run, device, access, command, cleanup)
+            return connect()
         except VisitEnded as ended:
             if ended.problem is not Problem.JUMP_HOST or ended.detail != CROWDED_OUT:
                 raise
-        cleanup.close()
         time.sleep(pause * random.uniform(0.5, 1.5))
-    return _attempt(run, device, access, command, cleanup)
+    return connect()
 
 
 def _attempt(

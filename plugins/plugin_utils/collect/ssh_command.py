@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import subprocess
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 from ..evidence.records import Problem
@@ -58,7 +58,7 @@ class Target:
     connect_timeout: int = 10
 
 
-def login_command(target: Target, login: Login, legacy: bool) -> list[str]:
+def login_command(target: Target, login: Login, legacy: bool, terminal: bool = True) -> list[str]:
     if login.password:
         options = ["PreferredAuthentications=password,keyboard-interactive", "PubkeyAuthentication=no"]
     else:
@@ -68,11 +68,19 @@ def login_command(target: Target, login: Login, legacy: bool) -> list[str]:
         if not os.access(path, os.R_OK):
             raise VisitEnded(Problem.NO_CREDENTIAL, f"cannot read the key file {path}")
         options += ["IdentitiesOnly=yes", 'IdentityFile="{}"'.format(path.replace("%", "%%"))]
+    if not terminal:
+        # A terminal would spoil a file. Unlike an option, -tt cannot be overruled by an earlier one.
+        target = replace(target, arguments=tuple(word for word in target.arguments if word not in ("-t", "-tt")))
     command = _command(target, options, login.user, _legacy_options(target.executable) if legacy else [])
     # Newer clients start with a post-quantum exchange that costs six times the CPU. Only the order changes.
     offered = _ask([command[0], "-G", *command[1:]]).partition("\nkexalgorithms ")[2].split("\n")[0].split(",")
     ordered = ",".join(sorted(offered, key=lambda name: not name.startswith("curve25519")))
-    return [command[0], "-tt", *_flags([f"KexAlgorithms={ordered}"] if ordered else []), *command[1:]]
+    return [
+        command[0],
+        "-tt" if terminal else "-T",
+        *_flags([f"KexAlgorithms={ordered}"] if ordered else []),
+        *command[1:],
+    ]
 
 
 def knock_command(target: Target) -> list[str]:

@@ -37,6 +37,14 @@ class Problem(str, Enum):
     COMMAND_TIME_LIMIT = "command_time_limit"
     TOOL_MISSING = "tool_missing"
     TOO_MUCH_OUTPUT = "too_much_output"
+    # A step that was asked for.
+    NOT_IDLE = "not_idle"
+    NOT_TESTABLE = "not_testable"
+    NOT_RESTORED = "not_restored"
+    INTERRUPTED = "interrupted"
+    NO_SPACE = "no_space"
+    STEP_TIME_LIMIT = "step_time_limit"
+    TOO_MANY_PORTS = "too_many_ports"
     # Found when a bundle is read.
     DAMAGED = "damaged"
     # Found in saved output.

@@ -18,8 +18,8 @@ summary:
   checked: {en: "{checked} of {total} devices checked.", zh: "已检查 {checked}/{total} 台设备。"}
   age: {en: "Oldest evidence: {age}.", zh: "最早的证据采集于 {age}。"}
   nothing:
-    en: "Nothing has been collected: run triage with an inventory, or name files to diagnose."
-    zh: "尚未采集任何数据：请带上清单运行 triage，或指定要诊断的文件。"
+    en: "Nothing was read. Give an inventory with the groups npu_hosts, bmcs or switches, or files to diagnose."
+    zh: "未读取任何数据。请提供含 npu_hosts、bmcs 或 switches 分组的清单，或指定要诊断的文件。"
   drain: {en: "Drain: {names}", zh: "需隔离的节点：{names}"}
   not_checked: {en: "Not checked in full:", zh: "未完整检查："}
   more_culprits: {en: "Also, in the report: {names}", zh: "其余根因见报告：{names}"}
@@ -64,6 +64,9 @@ suspects:
 parts:
   optical_module: {en: optical module, zh: 光模块}
   fibre: {en: fibre, zh: 光纤}
+  cable: {en: cable, zh: 线缆}
+  adapter: {en: module adapter, zh: 光模块转接板}
+  cpu: {en: CPU, zh: CPU}
   npu: {en: NPU, zh: NPU}
   board: {en: board, zh: 单板}
   fan: {en: fan, zh: 风扇}
@@ -125,9 +128,17 @@ reasons:
   command_time_limit: {en: command timed out, zh: 命令超时}
   tool_missing: {en: tool not found, zh: 找不到工具}
   too_much_output: {en: output too long, zh: 回显过长}
+  not_idle: {en: "loopback not run, since a chip on the module is not proven idle", zh: 未执行环回测试，无法确认共用该光模块的芯片空闲}
+  not_testable: {en: loopback not possible on this port, zh: 该端口无法执行环回测试}
+  not_restored: {en: PORT MAY STILL BE IN LOOPBACK, zh: 端口可能仍处于环回状态}
+  interrupted: {en: a deep step was interrupted, zh: 深度采集步骤被中断}
+  no_space: {en: too little disk space, zh: 磁盘空间不足}
+  step_time_limit: {en: time limit for a deep step reached, zh: 深度采集步骤超时}
+  too_many_ports: {en: too many flagged ports to query them all, zh: 异常端口过多，未能全部查询}
   damaged: {en: file damaged, zh: 文件损坏}
   several_chips: {en: output of several NPUs that does not say which is which, zh: 回显包含多个 NPU 且无法区分}
   cut_short: {en: dump cut short or incomplete, zh: 日志包被截断或不完整}
+  clock_ahead: {en: evidence dated in the future, zh: 证据时间晚于当前时间}
   stale: {en: evidence too old, zh: 证据已过期}
   denied: {en: too few rights, zh: 权限不足}
   unsupported: {en: command refused, zh: 命令被拒绝}
@@ -187,9 +198,23 @@ fixes:
     zh: 调大 ascend_command_timeout；主机上查询卡住也可能是卡故障。
   tool_missing: {en: "Install it, or set ascend_tool_path to its folder.", zh: 安装该工具，或用 ascend_tool_path 指定其目录。}
   too_much_output: {en: Run the command yourself to see why., zh: 手动执行该命令查明原因。}
+  not_idle: {en: Drain the host and run the test again., zh: 清空该主机上的任务后重新测试。}
+  not_testable:
+    en: Read the reason under coverage in report.json, or swap the module with a good one instead.
+    zh: 原因见 report.json 的 coverage；也可改用正常光模块交叉验证。
+  not_restored:
+    en: On the host, run `hccn_tool -i CHIP -optical -t 0` now, and check with `hccn_tool -i CHIP -optical -g dfx_cfg`.
+    zh: 请立即在主机上执行 `hccn_tool -i CHIP -optical -t 0`，并用 `hccn_tool -i CHIP -optical -g dfx_cfg` 确认。
+  interrupted: {en: "Run it again, with enough ascend_run_timeout.", zh: 请重新执行，并留足 ascend_run_timeout。}
+  no_space:
+    en: Free 4 GiB in the host's temporary folder for device logs, or 1 GiB under ascend_output for a BMC dump.
+    zh: 导出设备日志需主机临时目录有 4 GiB 空间；BMC 一键收集需 ascend_output 下有 1 GiB 空间。
+  step_time_limit: {en: "Make the export by hand, and give it to diagnose.", zh: 请手动导出后交给 diagnose 分析。}
+  too_many_ports: {en: "Mend the faults that were found, and collect it again.", zh: 先处理已发现的故障，再重新采集。}
   damaged: {en: Copy or collect it again., zh: 请重新拷贝或采集。}
   several_chips: {en: Save each command line above its own output., zh: 请在每段回显前保留各自的命令行。}
   cut_short: {en: Copy or export it again., zh: 请重新拷贝或导出。}
+  clock_ahead: {en: "Correct the controller's clock, run clean, and collect again.", zh: 校准控制节点的时钟，执行 clean 后重新采集。}
   stale: {en: "Collect it again, or raise ascend_max_age.", zh: 重新采集，或调大 ascend_max_age。}
   denied:
     en: Use become on hosts and a level-3 account on switches, or list the command under optional_commands in the profile.

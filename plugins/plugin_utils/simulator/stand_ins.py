@@ -9,6 +9,7 @@ import json
 import os
 import re
 import shutil
+from datetime import timedelta
 from pathlib import Path
 from shlex import quote
 
@@ -33,6 +34,22 @@ elapse() {{
     echo "$t" >{state}/"$1"
 }}
 """
+# A port in loopback has a file in the state folder. Its link is up, whatever the fibre does.
+_LOOPBACK = """looped={state}/loopback-$2
+case $line in
+"hccn_tool -i $2 -optical -t "[0-4]) case $2 in {chips})
+    echo 'The link will go down. Continue? (y/n)'
+    read -r answer && [ "$answer" = y ] || exit 1
+    if [ "$5" = 0 ]; then rm -f "$looped"; else echo "$5" >"$looped"; fi
+    echo 'Cmd executed successfully!'; exit 0 ;; esac ;;
+"hccn_tool -i $2 -link -g") [ -e "$looped" ] && echo 'link status: UP' && exit 0 ;;
+"hccn_tool -i $2 -optical -g dfx_cfg") [ -e "$looped" ] && printf '%s\\n' 'optical dfx info:' \\
+    'loopback status    : host side input loopback mode' 'tx disable status  : 0x0' && exit 0 ;;
+esac"""
+_EXPORT = (
+    'logs=$PWD/$(date +%Y-%m-%d-%H-%M-%S); echo "Start exporting logs and files to path: $logs"; '
+    'mkdir -p "$logs/slog/dev-os-0/run/event"; printf %s {lines} >"$logs/slog/dev-os-0/run/event/event_0.log"'
+)
 
 
 def write_stand_ins(host: Host, folder: Path, audit: Path, started_at: float) -> None:
@@ -49,6 +66,7 @@ def write_stand_ins(host: Host, folder: Path, audit: Path, started_at: float) ->
     for pattern, reply in host_cli.refusals(host):
         glob = "*".join(quote(part) if part else "" for part in pattern.split("*"))
         cases.setdefault(re.split("[ *]", pattern)[0], []).append(f"{glob}) {_print(reply)} ;;")
+    cases["msnpureport"] = [f"msnpureport) {_EXPORT.format(lines=quote(_device_log(host, Clock(started_at))))} ;;"]
     for tool, branches in cases.items():
         head = _HEAD.format(
             tool=tool,
@@ -60,8 +78,27 @@ def write_stand_ins(host: Host, folder: Path, audit: Path, started_at: float) ->
             state=quote(str(folder / "state")),
         )
         path = folder / "bin" / tool
-        path.write_text("\n".join([head, *_quirks(host, folder), "case $line in", *branches, "esac\n"]), "utf-8")
+        looping = _loopback(host, folder) if tool == "hccn_tool" else []
+        path.write_text(
+            "\n".join([head, *_quirks(host, folder), *looping, "case $line in", *branches, "esac\n"]), "utf-8"
+        )
         path.chmod(0o700)
+
+
+def _loopback(host: Host, folder: Path) -> list[str]:
+    chips = " | ".join(str(chip.phy) for chip in host.visible_chips)
+    if host.generation.name not in ("a2", "a3") or not chips:
+        return []
+    return [_LOOPBACK.format(state=quote(str(folder / "state")), chips=chips)]
+
+
+def _device_log(host: Host, clock: Clock) -> str:
+    """What each chip logged when its link first came up, a week before."""
+    head = f"[EVENT] IMP(-2,IMP): {clock.now - timedelta(days=7):%Y-%m-%d-%H:%M:%S}.000.000 70"
+    return f"{head} [IMP] started\n" + "".join(
+        f"{head} (device_id:{chip.phy} die_id:0) [IMP] present 1, mac_link 1, pcs_link 1, rf_lf 0, pcs_err_cnt 0\n"
+        for chip in host.visible_chips
+    )
 
 
 def _pass_other_files() -> str:

@@ -4,6 +4,7 @@ ascend_archive: ""
 ascend_language: en
 ascend_run_timeout: 1h
 ascend_sessions: 32
+ascend_loopback: []
 
 # These may differ between groups and devices.
 ascend_command_timeout: 30s
@@ -12,3 +13,5 @@ ascend_counter_interval: 5s
 ascend_tool_path: []
 ascend_legacy_ssh: false
 ascend_share_login: false
+ascend_deep: []
+ascend_allow: []

@@ -3,7 +3,8 @@ argument_specs:
   main:
     short_description: Read NPU hosts, BMCs and switches into a bundle of evidence
     description:
-      - Reads those devices of the play that are in the groups C(npu_hosts), C(bmcs) and C(switches). It changes nothing on them.
+      - Reads those devices of the play that are in the groups C(npu_hosts), C(bmcs) and C(switches).
+      - It changes nothing on them, unless C(ascend_deep) or C(ascend_loopback) asks for more.
       - A device that cannot be read is recorded with the reason, and does not fail the play.
       - Lengths of time are seconds, or forms such as C(90s), C(15m) and C(1h30m).
     options:
@@ -51,3 +52,15 @@ argument_specs:
         description: Let BMCs and switches that have no login of their own use that of the hosts.
         type: raw
         default: false
+      ascend_deep:
+        description: Slow exports to add, from C(bmc_dump) and C(device_logs), as a list or separated by commas.
+        type: raw
+        default: []
+      ascend_loopback:
+        description: The ports to put through the optical loopback test, such as C(node-07:3). It needs the consent C(link_down).
+        type: raw
+        default: []
+      ascend_allow:
+        description: What you consent to, from C(load), C(reset), C(link_down) and C(eula).
+        type: raw
+        default: []

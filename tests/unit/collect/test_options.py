@@ -3,6 +3,7 @@ import re
 import pytest
 import yaml
 
+from ansible_collections.npuops.ascend.plugins.plugin_utils.collect.deep_options import loopback_ports, read_ports
 from ansible_collections.npuops.ascend.plugins.plugin_utils.collect.options import DEFAULTS, read_device, read_options
 from ansible_collections.npuops.ascend.plugins.plugin_utils.collect.progress import say
 from ansible_collections.npuops.ascend.plugins.plugin_utils.collect.run import read_run_options
@@ -33,13 +34,40 @@ def test_settings_may_be_text_or_empty():
         ("ascend_tool_path", 5),
         ("ascend_language", "fr"),
         ("ascend_archive", "evidence.zip"),
+        ("ascend_deep", "bmc_dump,loopback"),
+        ("ascend_deep", True),
+        ("ascend_allow", "all"),
+        ("ascend_allow", {"link_down": False}),
+        ("ascend_loopback", "node-07"),
+        ("ascend_loopback", "node-07:3,5"),
+        ("ascend_loopback", "node-07:16"),
+        ("ascend_loopback", "node-*:1"),
+        ("ascend_loopback", [{"node-07": 3}]),
         ("ascend_npu_count", "eight"),
     ],
 )
 def test_a_bad_setting_is_named(name, value):
     variables = {name: value}.get
     with pytest.raises(InputError, match=f"^{name}.*; "):
-        read_run_options(variables), read_options(variables), read_device("node", "host", variables)
+        (
+            read_run_options(variables),
+            read_options(variables),
+            read_device("node", "host", variables),
+            read_ports(variables),
+        )
+
+
+def test_deep_steps_are_off_until_named_in_a_list_or_a_text():
+    plain = read_options({}.get)
+    assert (plain.deep, plain.allow, plain.loopback, read_ports({}.get)) == ([], [], [], [])
+    given = {
+        "ascend_deep": " BMC_dump, device-logs,",
+        "ascend_allow": ["link_down"],
+        "ascend_loopback": ["a:5,a:3", "a:5"],
+    }
+    options = read_options(given.get)
+    assert options.deep == ["bmc_dump", "device_logs"]
+    assert loopback_ports(read_ports(given.get), {"a": options.allow, "b": []}) == {"a": [3, 5]}
 
 
 def test_the_role_its_spec_and_the_manual_agree_with_the_library():

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ..devices import Bmc
 from ..render import ibmc
+from . import ibmc_dump
 from .audit import Audit
 from .terminal import Terminal
 
@@ -15,11 +16,22 @@ class IbmcShell(Terminal):
     PAGE_LINES = 20
     PAGER = "Input 'q' to quit:"
 
-    def __init__(self, bmc: Bmc, audit: Audit, started_at: float) -> None:
+    def __init__(self, bmc: Bmc, audit: Audit, started_at: float, files: dict[str, bytes]) -> None:
+        """`files` is what the BMC keeps from one connection to the next."""
         super().__init__(bmc, audit, started_at)
         self._bmc = bmc
+        self._files = files
+        self._copying = False
+
+    def exec_requested(self, command: str) -> bool:
+        self.note("command", via="exec", command=command)
+        self._copying = command == f"scp -f {ibmc_dump.PATH}"
+        return self._copying
 
     async def converse(self) -> None:
+        if self._copying:
+            await self._send_dump()
+            return
         if self.quirks.banner:
             self.write(BANNER)
         while True:
@@ -27,11 +39,26 @@ class IbmcShell(Terminal):
             command = " ".join(line.split())
             if not command:
                 continue
-            known = command in ibmc.QUERIES or command == "exit"
+            known = command in ibmc.QUERIES or command in ("exit", ibmc_dump.COMMAND)
             self.note("command", via="shell", command=line, result="accepted" if known else "refused")
             if command == "exit":
                 return
-            await self.show(command, ibmc.answer(self._bmc, command, self.clock), paged=command in ibmc.PAGED)
+            if command == ibmc_dump.COMMAND:
+                await self.show(command, ibmc_dump.REPLY, paged=False)
+                self._files[ibmc_dump.PATH] = ibmc_dump.pack_dump(self._bmc, self.clock)
+            else:
+                await self.show(command, ibmc.answer(self._bmc, command, self.clock), paged=command in ibmc.PAGED)
+
+    async def _send_dump(self) -> None:
+        """The sending side of the legacy SCP protocol. The client acknowledges each part with one byte."""
+        await self.read_key()
+        dump = self._files.get(ibmc_dump.PATH)
+        if dump is None:
+            self._channel.write(f"\x01scp: {ibmc_dump.PATH}: No such file or directory\n".encode())
+            return
+        for part in (f"C0644 {len(dump)} {ibmc_dump.PATH.rpartition('/')[2]}\n".encode(), dump + b"\0"):
+            self._channel.write(part)
+            await self.read_key()
 
     async def turn_page(self) -> int:
         key = await self.read_key()

@@ -84,7 +84,7 @@ class Servers:
         elif isinstance(device, Switch):
             door.shell = partial(VrpShell, device, self._audit, started_at)
         elif isinstance(device, Bmc):
-            door.shell = partial(IbmcShell, device, self._audit, started_at)
+            door.shell = partial(IbmcShell, device, self._audit, started_at, {})
         await self._listen(door, options)
 
     async def _listen(self, door: Door, options: dict[str, Any]) -> None:

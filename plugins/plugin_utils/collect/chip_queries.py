@@ -1,0 +1,72 @@
+"""Chooses what to ask the chips of an L1 switch. Asking about every port would take over a thousand commands."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from ..evidence.records import Capture
+from ..parsers import Parsed, ParseError, identify, parse, shapes
+from ..superpod import L1Port, l1_ports, owner_of
+from .dialects import Step
+
+# The vendor's limit. It only chooses ports here; the rules judge them.
+_LEAST_SNR = 400_000
+_USUAL_LANES, _MOST_LANES = 4, 8
+_TABLES = ("vrp.hilink_snr", "vrp.lane_counts", "vrp.proxy_statistics", "vrp.proxy_detail", "vrp.hccs_map")
+
+
+def chip_queries(steps: Sequence[Step], captures: Sequence[Capture]) -> list[str]:
+    """The commands that the tables in `captures` call for, in the order of `steps`."""
+    tables = list(_tables(captures))
+    states = [state for table in tables for state in _states(table)]
+    wiring = l1_ports()
+    # An L2 switch has the same tables and other wiring. It has no port that faces an NPU or a CPU.
+    if not any(name in wiring and wiring[name].xpu for name, _ in states):
+        return []
+    flagged = [wiring[name] for name, is_flagged in states if is_flagged and name in wiring]
+    lanes = {
+        row.port: row.real_lanes for table in tables if isinstance(table, shapes.LaneCounts) for row in table.interfaces
+    }
+    targets = list(_targets(tables))
+    commands = [
+        step["run"].format(chip=port.switch_chip, chip_port=port.chip_port, lane=lane)
+        for step in steps
+        for port in flagged + (targets if step.get("targets") else [])
+        for lane in range(min(lanes.get(port.name) or _USUAL_LANES, _MOST_LANES))
+    ]
+    return list(dict.fromkeys(commands))
+
+
+def _tables(captures: Sequence[Capture]) -> Iterator[Parsed]:
+    for capture in captures:
+        command = identify(capture.command)
+        if command and command.kind in _TABLES:
+            with suppress(ParseError):
+                yield parse(command, capture.output)
+
+
+def _states(table: Parsed) -> Iterator[tuple[str, bool]]:
+    """Each port of a table, and whether the table flags it."""
+    if isinstance(table, shapes.HilinkSnr):
+        yield from ((row.port, any(s is not None and s < _LEAST_SNR for s in row.snr)) for row in table.interfaces)
+    elif isinstance(table, shapes.LaneCounts):
+        yield from ((row.port, (row.running_lanes or 0) < (row.real_lanes or 0)) for row in table.interfaces)
+    elif isinstance(table, shapes.CounterTable):
+        for row in table.rows:
+            yield row.port or "", any(count for name, count in row.counters.items() if name.endswith("timeout"))
+
+
+def _targets(tables: Sequence[Parsed]) -> Iterator[L1Port]:
+    """The ports of this switch that unanswered requests were meant for. A request stays on its switch chip."""
+    wiring = l1_ports()
+    ranges = [row for table in tables if isinstance(table, shapes.AddressMap) for row in table.ranges]
+    for response in (row for table in tables if isinstance(table, shapes.ProxyResponses) for row in table.responses):
+        source = wiring.get(response.port)
+        server, xpu = owner_of(response.address)
+        # A switch does not know its own server index, so only its map shows that a pod-wide address is its own.
+        mapped = {row.port for row in ranges if row.start <= response.address <= row.end}
+        for port in wiring.values():
+            meant = port.xpu == xpu and (server is None or port.name in mapped)
+            if meant and source and port.switch_chip == source.switch_chip:
+                yield port

@@ -1,0 +1,39 @@
+"""The one-click dump of a simulated iBMC."""
+
+from __future__ import annotations
+
+import io
+import tarfile
+
+from ..devices import Bmc, Clock
+from ..render import ibmc
+
+COMMAND = "ipmcget -d diaginfo"
+REPLY = "Download diagnose info to /tmp/ successfully.\n"
+PATH = "/tmp/dump_info.tar.gz"
+
+_HISTORY = "network_adapter/optical_module/optical_module_history_info_log.csv"
+# No link-down snapshot follows the header.
+_HISTORY_HEADER = (
+    "LogTime,Location,OpticalModuleId,TxPowerCurrent,RxPowerCurrent,TxBiasCurrent,TxLos,RxLos,HostSnr,MediaSnr\n"
+)
+_OUTPUTS = {
+    "event/sel.txt": "ipmcget -d sel -v list",
+    "event/current_event.txt": "ipmcget -d healthevents",
+    "sensor/sensor_info.txt": "ipmcget -t sensor -d list",
+}
+
+
+def pack_dump(bmc: Bmc, clock: Clock) -> bytes:
+    files = {name: ibmc.answer(bmc, command, clock) for name, command in _OUTPUTS.items()}
+    files[_HISTORY] = _HISTORY_HEADER
+    files["frudata/fruinfo.txt"] = (
+        f"FRU Device Description : Builtin FRU Device (FRUID 0, BMC)\n System Serial Number : {bmc.serial}\n"
+    )
+    packed = io.BytesIO()
+    with tarfile.open(fileobj=packed, mode="w:gz") as tar:
+        for name, text in files.items():
+            entry = tarfile.TarInfo(f"dump_info/AppDump/{name}")
+            entry.size, entry.mtime = len(text.encode()), int(clock.now.timestamp())
+            tar.addfile(entry, io.BytesIO(text.encode()))
+    return packed.getvalue()

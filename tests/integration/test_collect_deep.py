@@ -1,0 +1,101 @@
+"""The opt-in steps, through the playbook."""
+
+import stat
+
+import pytest
+
+from ansible_collections.npuops.ascend.plugins.plugin_utils.evidence.clean import clean
+from ansible_collections.npuops.ascend.plugins.plugin_utils.parsers import parse
+from support.collecting import command_lines, commands_of, inventory_of, output_of, simulate
+from support.looping import overview
+from support.playbooks import run_playbook
+from support.sshd import write_replay_tools
+
+pytestmark = pytest.mark.xdist_group("collect_deep")
+
+HISTORY = "cat optical_module_history_info_log.csv"
+ASKED = {
+    "ascend_deep": "bmc_dump,device_logs",
+    "ascend_loopback": "node-01:3,node-02:3,node-03:3",
+    "ascend_allow": "link_down",
+}
+QUIRKS = {"node-03": {"drop_on": "-optical -t 1"}, "bmc-02": {"drop_on": "diaginfo"}, "bmc-03": {"drop_on": "sensor"}}
+
+
+@pytest.fixture(scope="module")
+def world(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("deep")
+    with simulate(folder, hosts=3, switches=1, generations=("a2",), quirks=QUIRKS) as simulator:
+        # The simulated hosts run a job.
+        idle = {"ascend_tool_path": write_replay_tools(folder / "idle", {"npu-smi info": overview("910B3", 1)})}
+        inventory = inventory_of(simulator, node_01=idle, node_03=idle, switches=None)
+        played = run_playbook(folder / "run", "collect", "-vvv", inventory=inventory, variables=ASKED)
+        assert played.status == 0, played.text
+        played.leftovers = command_lines(str(simulator.known_hosts_path))
+        yield simulator, played, played.visits
+
+
+def sets(simulator, host):
+    return [each["command"][-1] for each in simulator.audit(host, "command") if "-optical -t" in each["command"]]
+
+
+def test_an_idle_port_is_tested_last_and_restored(world):
+    simulator, _, visits = world
+    visit = visits["node-01"]
+    modes = [f"hccn_tool -i 3 -optical -t {mode}" for mode in (1, 2, 0)]
+    assert commands_of(visit)[-5:] == ["msnpureport", *modes, "hccn_tool -i 3 -optical -g dfx_cfg"]
+    assert output_of(visit, modes[1]).endswith("successfully!\nlink status: UP\n")
+    assert "no loopback" in visit.captures[-1].output
+    assert (visit.problem, sets(simulator, "node-01")) == (None, ["1", "2", "0"])
+
+
+def test_a_busy_host_gives_its_logs_and_keeps_its_link(world):
+    simulator, played, visits = world
+    assert len(parse("msnpureport", output_of(visits["node-02"], "msnpureport")).events) == 8
+    assert (visits["node-02"].captures[-1].problem, sets(simulator, "node-02")) == ("not_idle", [])
+    assert "not proven idle (1): node-02" in played.text
+
+
+def test_a_test_that_does_not_report_back_is_loud_and_costs_no_evidence(world):
+    simulator, played, visits = world
+    assert "node-03: A PORT MAY STILL BE IN LOOPBACK. Run there now: hccn_tool -i 3 -optical -t 0" in played.text
+    assert visits["node-03"].problem == visits["node-03"].captures[-1].problem == "not_restored"
+    assert "hccn_tool -i 7 -stat -g" in commands_of(visits["node-03"])
+    assert sets(simulator, "node-03") == ["1", "0"]
+
+
+def test_the_dump_is_private_and_only_its_history_is_in_the_bundle(world):
+    simulator, played, visits = world
+    assert commands_of(visits["bmc-01"])[-2:] == ["ipmcget -d diaginfo", HISTORY]
+    assert output_of(visits["bmc-01"], HISTORY).startswith("LogTime,")
+    (dump,) = (played.output / "dumps").iterdir()
+    assert [stat.S_IMODE(path.stat().st_mode) for path in (dump.parent, dump)] == [0o700, 0o600]
+    assert [each["result"] for each in simulator.audit("bmc-01", "login")] == ["accepted"] * 2
+    assert simulator.passwords["bmc"] not in played.text
+    assert played.leftovers == []
+    clean(played.output)
+    assert dump.exists()
+
+
+@pytest.mark.parametrize("name", ["bmc-02", "bmc-03"])
+def test_a_dump_that_was_not_made_is_a_problem_and_is_not_fetched(world, name):
+    simulator, _, visits = world
+    assert (visits[name].captures[-1].command, visits[name].captures[-1].problem) == (HISTORY, "disconnected")
+    assert len(simulator.audit(name, "login")) == 1
+
+
+@pytest.mark.parametrize(
+    ("arguments", "changes", "stops", "words"),
+    [
+        (["--check"], {}, False, ["ipmcget -d diaginfo", "msnpureport", "node-02:3", "hccn_tool -i 3 -optical -t 0"]),
+        ([], {"ascend_allow": "load,reset"}, True, ["add link_down to ascend_allow"]),
+        (["--limit", "node-01,node-02"], {}, True, ["node-03 is not an NPU host of this run"]),
+    ],
+)
+def test_no_device_is_contacted(world, tmp_path, arguments, changes, stops, words):
+    simulator, _, _ = world
+    before = len(simulator.audit(event="connect"))
+    inventory, variables = inventory_of(simulator), {**ASKED, **changes}
+    played = run_playbook(tmp_path, "collect", *arguments, inventory=inventory, variables=variables)
+    assert [word for word in words if word not in played.text] == []
+    assert (played.status != 0, len(simulator.audit(event="connect")), played.output.exists()) == (stops, before, False)
