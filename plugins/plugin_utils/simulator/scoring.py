@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -87,8 +88,9 @@ def _is_right(fault: Entry, finding: Entry) -> bool:
 
 
 def _is_part(fault: Entry, finding: Entry) -> bool:
-    """A fault of a whole device may be named by any part, such as a fan, but by no link."""
-    return _place(fault) == (finding["device"], None) and not finding.get("peer") and not _is_near(fault, finding)
+    """A fault of a whole device may be named by any part, such as a fan, but by no link or port."""
+    on_link = finding.get("peer") or re.match(r"\d+G[A-Z]+\d", finding.get("component") or "")
+    return _place(fault) == (finding["device"], None) and not on_link
 
 
 def _share_out(faults: list[Entry], roots: list[Entry]) -> tuple[list[list[Entry]], list[Entry]]:
@@ -97,13 +99,14 @@ def _share_out(faults: list[Entry], roots: list[Entry]) -> tuple[list[list[Entry
     Faults may share a link, so each first takes one finding that is right for it, and only then one that is near it.
     """
     about: list[list[Entry]] = [[] for _ in faults]
+    order = (_is_right, _is_near, _is_part)
     for only_first in (True, False):
-        for fits in (_is_right, _is_near, _is_part):
+        for rank, fits in enumerate(order):
             left: list[Entry] = []
             for finding in roots:
                 takers = (own for fault, own in zip(faults, about) if not (only_first and own) and fits(fault, finding))
-                # A second finding that is right for one fault does not stand in for a missed neighbour.
-                repeats = only_first and fits is not _is_right and any(_is_right(fault, finding) for fault in faults)
+                # A second finding about one fault does not stand in for a neighbour that it fits less well.
+                repeats = any(better(fault, finding) for better in order[:rank] for fault in faults)
                 (left if repeats else next(takers, left)).append(finding)
             roots = left
     return about, roots

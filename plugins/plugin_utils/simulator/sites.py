@@ -29,7 +29,8 @@ def find_sites(hosts: list[Host], switches: list[Switch]) -> defaultdict[str, li
         found += [*_switch_sites(switch, switch_names), *_split_ports(switch, by_name)]
     for leaf in dict.fromkeys(host.leaf for host in hosts if host.leaf):
         modules = [end.module for port in leaf.ports if port.end.link for end in port.end.link.ends]
-        found.append(("leaf", Site(leaf, (leaf.name,), (leaf, *modules))))
+        chips = [chip for host in hosts if host.leaf is leaf for chip in host.chips]
+        found.append(("leaf", Site(leaf, (leaf.name,), (leaf, *modules, *chips))))
     sites = defaultdict(list)
     for name, site in found:
         sites[name].append(site)
@@ -107,7 +108,9 @@ def _split_ports(switch: Switch, hosts: dict[str, Host]) -> Named:
         fars = [end.far for end in halves if end.far]
         far_modules = {far.module for far in fars}
         devices = (switch.name, *(far.device for far in fars))
-        site = Site((halves, hosts.get(fars[0].device)), devices, (module, *far_modules))
+        host = hosts.get(fars[0].device)
+        chips = [chip for chip in host.chips if chip.end in fars] if host else []
+        site = Site((halves, host), devices, (module, *far_modules, *chips))
         yield "split_port", site
         # With one module at the far end, one broken fibre would look just like a dead receiver.
         if len(far_modules) > 1:
