@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gzip
+import io
 import lzma
 import stat
 import tarfile
@@ -12,7 +13,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PureWindowsPath
-from typing import IO, cast
+from typing import IO, Any, cast
 
 from ..text import decode
 from .dumps.cut_zips import salvage
@@ -22,8 +23,7 @@ MAX_TOTAL_BYTES = 16 << 30
 MAX_ENTRIES = 500_000
 MAX_NESTING = 5
 
-_CHUNK = 8192
-"""Small, because the read that meets a cut gives nothing."""
+_CHUNK = 1 << 16
 _UTF8_NAME = 0x800
 _SIGNATURES = (b"PK\x03\x04", b"\x1f\x8b", b"BZh", b"\xfd7zXZ")
 _DAMAGE = (
@@ -110,16 +110,34 @@ def _entries(archive: Path) -> Iterator[_Entry]:
 
 def _tar_entries(archive: Path) -> Iterator[_Entry]:
     with tarfile.open(archive, encoding="utf-8") as tar:
-        stream = cast("IO[bytes]", tar.fileobj)
+        stream = cast("io.BufferedIOBase", tar.fileobj)
         for member in tar:
             if not member.isdir():
                 name = decode(member.name.encode("utf-8", "surrogateescape"))
-                opener = cast("Callable[[], IO[bytes]]", partial(tar.extractfile, member))
+                read = partial(tar.extractfile, member) if member.issparse() else partial(_TarData, stream, member)
+                opener = cast("Callable[[], IO[bytes]]", read)
                 yield _Entry(name, member.size, opener if member.isfile() else None)
         # tarfile takes a cut between two entries for the end, and stops before the checksum of the compression.
         if stream.tell() < tar.offset + tarfile.BLOCKSIZE:
             raise EOFError("the archive has no end mark")
         stream.read(1 << 20)
+
+
+class _TarData(io.RawIOBase):
+    """An entry's bytes. tarfile's own reader drops those that it reads together with a cut."""
+
+    def __init__(self, stream: io.BufferedIOBase, member: tarfile.TarInfo) -> None:
+        stream.seek(member.offset_data)
+        self._stream = stream
+        self._left = member.size
+
+    def readinto(self, buffer: Any) -> int:
+        data = self._stream.read1(min(len(buffer), self._left)) if self._left else b""
+        if self._left and not data:
+            raise EOFError("the archive ends inside an entry")
+        self._left -= len(data)
+        buffer[: len(data)] = data
+        return len(data)
 
 
 def _zip_entries(archive: Path) -> Iterator[_Entry]:

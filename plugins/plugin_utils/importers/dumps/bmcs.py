@@ -57,11 +57,15 @@ def read_bmc(folder: Place, files: list[InputFile]) -> Dump:
         else:
             address = _ADDRESS.search(excerpt.text)
             dump.address = address[1] or None if address else None
-            dump.lacks(file.name, excerpt.flaw or (None if address else "ends before the address"))
+            goes_on = address and excerpt.text[address.end() :].strip()
+            dump.lacks(file.name, excerpt.flaw or (None if goes_on else "ends at or before the address"))
     for file in files:
         if file.lower[-1] == _OPTICS:
             dump.files.append(file)
-            dump.add(f"cat {_OPTICS}", file, whole_lines(file.text()))
+            excerpt = whole_lines(file.text())
+            if not excerpt.flaw and excerpt.text.rstrip().rpartition("\n")[2].lower().startswith("logtime"):
+                excerpt.flaw = "ends after its column titles"
+            dump.add(f"cat {_OPTICS}", file, excerpt)
     dump.files = dump.files or files[:1]
     if download := _DOWNLOAD.match(name):
         dump.name, dump.address = download[1], dump.address or download[1]
