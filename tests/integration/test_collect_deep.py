@@ -1,19 +1,21 @@
 """The opt-in steps, through the playbook."""
 
+import json
 import stat
 
 import pytest
 
 from ansible_collections.npuops.ascend.plugins.plugin_utils.evidence.clean import clean
 from ansible_collections.npuops.ascend.plugins.plugin_utils.parsers import parse
+from ansible_collections.npuops.ascend.plugins.plugin_utils.superpod import l1_ports
 from support.collecting import command_lines, commands_of, inventory_of, output_of, simulate
 from support.looping import overview
 from support.playbooks import run_playbook
-from support.sshd import write_replay_tools
 
 pytestmark = pytest.mark.xdist_group("collect_deep")
 
 HISTORY = "cat optical_module_history_info_log.csv"
+HILINK = "display interface hilink snr"
 ASKED = {
     "ascend_deep": "bmc_dump,device_logs",
     "ascend_loopback": "node-01:3,node-02:3,node-03:3",
@@ -22,15 +24,23 @@ ASKED = {
 QUIRKS = {"node-03": {"drop_on": "-optical -t 1"}, "bmc-02": {"drop_on": "diaginfo"}, "bmc-03": {"drop_on": "sensor"}}
 
 
+def idle_npu_smi(folder):
+    """The simulated hosts run a job. This tool shows none, and leaves other queries to theirs."""
+    folder.mkdir()
+    tool = folder / "npu-smi"
+    tool.write_text(f"""#!/bin/sh\n[ "$*" = info ] || exec npu-smi "$@"\necho '{overview("910B3", 1)}'\n""")
+    tool.chmod(0o700)
+    return str(folder)
+
+
 @pytest.fixture(scope="module")
 def world(tmp_path_factory):
     folder = tmp_path_factory.mktemp("deep")
     with simulate(folder, hosts=3, switches=1, generations=("a2",), quirks=QUIRKS) as simulator:
-        # The simulated hosts run a job.
-        idle = {"ascend_tool_path": write_replay_tools(folder / "idle", {"npu-smi info": overview("910B3", 1)})}
+        idle = {"ascend_tool_path": idle_npu_smi(folder / "idle")}
         inventory = inventory_of(simulator, node_01=idle, node_03=idle, switches=None)
-        played = run_playbook(folder / "run", "collect", "-vvv", inventory=inventory, variables=ASKED)
-        assert played.status == 0, played.text
+        played = run_playbook(folder / "run", "triage", "-vvv", inventory=inventory, variables=ASKED)
+        played.report = json.loads(next(played.output.rglob("report.json")).read_text("utf-8"))
         played.leftovers = command_lines(str(simulator.known_hosts_path))
         yield simulator, played, played.visits
 
@@ -82,6 +92,28 @@ def test_a_dump_that_was_not_made_is_a_problem_and_is_not_fetched(world, name):
     simulator, _, visits = world
     assert (visits[name].captures[-1].command, visits[name].captures[-1].problem) == (HISTORY, "disconnected")
     assert len(simulator.audit(name, "login")) == 1
+
+
+def test_a_step_without_a_result_leaves_the_device_partial(world):
+    _, played, _ = world
+    coverage = {each["device"]: each for each in played.report["coverage"]}
+    assert [coverage[name]["status"] for name in ("node-01", "bmc-01")] == ["checked"] * 2
+    assert [coverage[name]["status"] for name in ("node-02", "node-03", "bmc-02")] == ["partial"] * 3
+
+
+def test_an_l1_switch_answers_the_queries_about_its_flagged_port(tmp_path):
+    with simulate(tmp_path, hosts=1, generations=("a3",), super_pods=1, faults=["hilink_low_link"]) as simulator:
+        inventory = inventory_of(simulator, npu_hosts=None, bmcs=None)
+        visits = run_playbook(tmp_path / "run", "collect", inventory=inventory).visits
+    queries = [capture for visit in visits.values() for capture in visit.captures if " enp " in capture.command]
+    assert len({parse(capture.command, capture.output).kind for capture in queries}) == 4
+    tables = [each.output for visit in visits.values() for each in visit.captures if each.command == HILINK]
+    rows = [row for table in tables for row in parse(HILINK, table).interfaces]
+    (port,) = [l1_ports()[row.port] for row in rows if min(row.snr) < 400_000]
+    asked = [capture.command for capture in queries if "get port snr" in capture.command]
+    assert any(each.endswith(f'chip {port.switch_chip} "get port snr port-id {port.chip_port}"') for each in asked)
+    # A few healthy ports have old proxy timeouts.
+    assert len(asked) < 10
 
 
 @pytest.mark.parametrize(

@@ -24,11 +24,12 @@ case "$3 $4 $5" in
 "-link -g ") [ -e link-$mode ] && . ./link-$mode
     [ -e up-$mode ] && echo 'link status: UP' || echo 'link status: DOWN' ;;
 esac"""
+_POWER, _LOAD = "Power(W) Temp(C) Hugepages-Usage(page)", "AICore(%) Memory-Usage(MB) HBM-Usage(MB)"
 
 
 def overview(name="Ascend910", per_card=2, loads=(), processes=()):
     """`npu-smi info` of eight cards. `loads` gives (AICore, HBM) by chip."""
-    rows = ["| NPU Name | Health | Power |", f"| Chip {'Phy-ID' * (per_card - 1)} | Bus-Id | AICore(%) |"]
+    rows = [f"| NPU Name | Health | {_POWER} |", f"| Chip {'Phy-ID' * (per_card - 1)} | Bus-Id | {_LOAD} |"]
     for phy in range(8 * per_card):
         core, hbm = dict(loads).get(phy, (0, 3000))
         rows += [f"| {phy // per_card} {name} | OK | 90 40 0 / 0 |"]

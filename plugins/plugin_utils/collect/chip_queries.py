@@ -61,12 +61,10 @@ def _targets(tables: Sequence[Parsed]) -> Iterator[L1Port]:
     """The ports of this switch that unanswered requests were meant for. A request stays on its switch chip."""
     wiring = l1_ports()
     ranges = [row for table in tables if isinstance(table, shapes.AddressMap) for row in table.ranges]
+    # The first pod-wide address in the map holds the server index of the switch's own host.
+    own_server = next((server for server, _ in (owner_of(row.start) for row in ranges) if server is not None), None)
     for response in (row for table in tables if isinstance(table, shapes.ProxyResponses) for row in table.responses):
         source = wiring.get(response.port)
         server, xpu = owner_of(response.address)
-        # A switch does not know its own server index, so only its map shows that a pod-wide address is its own.
-        mapped = {row.port for row in ranges if row.start <= response.address <= row.end}
-        for port in wiring.values():
-            meant = port.xpu == xpu and (server is None or port.name in mapped)
-            if meant and source and port.switch_chip == source.switch_chip:
-                yield port
+        if source and server in (None, own_server):
+            yield from (port for port in wiring.values() if (port.xpu, port.switch_chip) == (xpu, source.switch_chip))

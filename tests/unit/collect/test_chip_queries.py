@@ -71,12 +71,12 @@ def test_only_a_flagged_port_is_queried(command, good, bad):
 
 @pytest.mark.parametrize(
     ("address", "mapped", "is_own"),
-    [("0x250000000000", False, True), ("0x315000000000", True, True), ("0x315000000000", False, False)],
+    [("0x250000000000", False, True), ("0x315000000000", True, True), ("0x325000000000", True, False)],
 )
 def test_counters_are_read_where_an_address_points_within_the_switch(address, mapped, is_own):
     target = next(port for port in PORTS if (port.switch_chip, port.xpu) == (6, Xpu("npu", 5)))
     tables = {PROXY: f"{PORT.name} 0 0 0 0 0 0", DETAIL: f"{PORT.name} REMOTE_PROXY TX_TIMEOUT {address} - -"}
-    tables[MAP] = f"{target.name} 0x315000000000 0x315fffffffff 0x1" if mapped else ""
+    tables[MAP] = f"{PORTS[0].name} 0x310000000000 0x310fffffffff 0x1" if mapped else ""
     assert [capture.command for capture in queried(tables)] == (counters(target) if is_own else [])
 
 

@@ -6,6 +6,7 @@ import io
 import tarfile
 
 from ..devices import Bmc, Clock
+from ..folder import LOOPBACK
 from ..render import ibmc
 
 COMMAND = "ipmcget -d diaginfo"
@@ -13,10 +14,8 @@ REPLY = "Download diagnose info to /tmp/ successfully.\n"
 PATH = "/tmp/dump_info.tar.gz"
 
 _HISTORY = "network_adapter/optical_module/optical_module_history_info_log.csv"
-# No link-down snapshot follows the header.
-_HISTORY_HEADER = (
-    "LogTime,Location,OpticalModuleId,TxPowerCurrent,RxPowerCurrent,TxBiasCurrent,TxLos,RxLos,HostSnr,MediaSnr\n"
-)
+# One periodic record, and no link-down snapshot.
+_HISTORY_TEXT = "LogTime,Location,OpticalModuleId,TxPowerCurrentMax,TxPowerCurrentMin\n{time},NPU1,1,13000,12000\n"
 _OUTPUTS = {
     "event/sel.txt": "ipmcget -d sel -v list",
     "event/current_event.txt": "ipmcget -d healthevents",
@@ -26,7 +25,8 @@ _OUTPUTS = {
 
 def pack_dump(bmc: Bmc, clock: Clock) -> bytes:
     files = {name: ibmc.answer(bmc, command, clock) for name, command in _OUTPUTS.items()}
-    files[_HISTORY] = _HISTORY_HEADER
+    files[_HISTORY] = _HISTORY_TEXT.format(time=clock.stamp(0))
+    files["bmc_network/network_info.txt"] = f"IP Address : {LOOPBACK}\nSubnet Mask : 255.0.0.0\n"
     files["frudata/fruinfo.txt"] = (
         f"FRU Device Description : Builtin FRU Device (FRUID 0, BMC)\n System Serial Number : {bmc.serial}\n"
     )
