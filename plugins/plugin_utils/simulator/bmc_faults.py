@@ -45,4 +45,4 @@ def npu_power_lost(onset: Onset, site: NpuLink) -> Blame:
     return lose_chip(onset, site, 0x5D00001F, f"has lost power ({onset.random.choice(_NPU_RAILS)})")
 
 
-KINDS = by_site(bmc=(bmc_power, bmc_coolant, bmc_unknown_event), whole_npu=(npu_power_lost,))
+KINDS = by_site(supply=(bmc_power, bmc_coolant), bmc=(bmc_unknown_event,), whole_npu=(npu_power_lost,))

@@ -38,7 +38,10 @@ def find_sites(hosts: list[Host], switches: list[Switch]) -> defaultdict[str, li
 
 
 def _host_sites(host: Host) -> Named:
-    yield "bmc", Site(host, (host.name, host.bmc.name), (host.bmc,))
+    bmc = Site(host, (host.name, host.bmc.name), (host.bmc,))
+    yield "bmc", bmc
+    # An NPU lost beside a fault of power or cooling could not be told from an effect of it.
+    yield "supply", bmc._replace(parts=(host.bmc, *((chip, "supply") for chip in host.chips)))
     for chip in host.chips:
         yield from _chip_sites(host, chip)
     for end in host.nic_ends:
@@ -59,7 +62,7 @@ def _chip_sites(host: Host, chip: Chip) -> Named:
         )
         link = Site(NpuLink(host, chip, npu, port), (host.name, port.device), parts)
         yield "npu_link", link
-        yield "whole_npu", link._replace(parts=(*parts, *chip.l1_ports))
+        yield "whole_npu", link._replace(parts=(*parts, (chip, "supply"), *chip.l1_ports))
         if host.generation.name != "950":
             yield "roce_link", link
         if host.generation.name == "a3":

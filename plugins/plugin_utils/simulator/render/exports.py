@@ -1,4 +1,4 @@
-"""What real devices export to files. Only the model answers these: no stand-in program or shell does."""
+"""What real devices export to files. The model answers with the content, as if it had been printed."""
 
 from __future__ import annotations
 
