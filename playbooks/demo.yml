@@ -9,6 +9,8 @@
       ansible.builtin.import_role:
         name: npuops.ascend.diagnose
         tasks_from: preflight
+      vars:
+        _ascend_playbook: demo
 
     - name: Start the simulator
       npuops.ascend.demo_cluster:

@@ -12,12 +12,12 @@ from ..plugin_utils.evidence.records import Device, DeviceKind
 from ..plugin_utils.handover import hand_over
 from ..plugin_utils.report.store import REPORT, save_report
 from ..plugin_utils.report.summary import render_summary
-from ..plugin_utils.settings import Settings, read_settings
+from ..plugin_utils.settings import Settings, check_groups, read_settings
 from ._base import LibraryAction
 from ._inventory import Inventory
 
 _GROUPS: dict[DeviceKind, str] = {"host": "npu_hosts", "bmc": "bmcs", "switch": "switches"}
-_SETTINGS = ("inputs", "output", "profile", "language", "max_age", "fail_on")
+_SETTINGS = ("inputs", "output", "profile", "language", "max_age", "fail_on", "lld", "cabling")
 
 
 class ActionModule(LibraryAction):
@@ -28,6 +28,8 @@ class ActionModule(LibraryAction):
         "language": {"type": "str"},
         "max_age": {"type": "raw"},
         "fail_on": {"type": "raw"},
+        "lld": {"type": "str"},
+        "cabling": {"type": "str"},
         "bundle": {"type": "str"},
         "playbook": {"type": "str", "default": "diagnose", "choices": ["diagnose", "triage", "demo"]},
         "validate_only": {"type": "bool", "default": False},
@@ -36,6 +38,8 @@ class ActionModule(LibraryAction):
     def act(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
         settings, playbook = _settings(arguments), arguments["playbook"]
         if arguments["validate_only"]:
+            if playbook == "triage":
+                check_groups(task_vars["groups"], _GROUPS.values())
             return {}
         bundle = Path(arguments["bundle"]) if arguments["bundle"] else None
         inventory = [] if bundle else self._devices(task_vars)

@@ -6,7 +6,8 @@ class ModuleDocFragment:
 options: {}
 notes:
   - This is one step of the role C(npuops.ascend.collect), whose variables it reads. Use the role or the playbook.
-  - It changes nothing on any device. In check mode it contacts no device and writes nothing.
+  - Unless a deep step is asked for, it changes nothing on any device.
+  - In check mode it contacts no device and writes nothing.
 """
 
     RUN = r"""

@@ -6,7 +6,7 @@ short_description: Judge collected or saved evidence and write a report
 version_added: 0.1.0
 author: The npuops.ascend developers
 description:
-  - Reads bundles and saved command output on the controller, and contacts no device.
+  - Reads bundles, dumps and saved command output on the controller, and contacts no device.
   - Writes C(report.json), a CSV and a summary into a new folder under O(output), and prints the summary.
   - Run it once, delegated to localhost. The role C(npuops.ascend.diagnose) does that.
 options:
@@ -30,6 +30,12 @@ options:
   fail_on:
     description: Verdicts that fail the task, after the report is written.
     type: raw
+  lld:
+    description: The site's C(LLD.xlsx), for rooms, racks and each host's L1 switch.
+    type: str
+  cabling:
+    description: A cabling plan as CSV, which joins the links that LLDP does not.
+    type: str
   bundle:
     description:
       - A bundle that was just collected.

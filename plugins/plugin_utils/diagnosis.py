@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from .cluster.build import build_cluster
+from .cluster.facts import Freshness
+from .cluster.rivals import keep_apart
 from .errors import InputError
 from .evidence.bundle import list_bundles, read_bundle
 from .evidence.records import Device, Problem, Visit, VisitRef
@@ -17,6 +19,8 @@ from .report.document import Occasion, build_report
 from .report.wording import say
 from .rules.engine import judge
 from .settings import Settings
+from .site.lld import read_lld
+from .site.records import Placement, Site
 
 
 def diagnose(
@@ -51,12 +55,25 @@ def diagnose(
 def judge_inputs(
     inputs: Inputs, settings: Settings, occasion: Occasion, inventory: Sequence[Device] = ()
 ) -> dict[str, Any]:
-    cluster = build_cluster(inputs.visits, occasion.time - settings.max_age, settings.profile.optional_kinds, inventory)
+    site = Site([*settings.site.placements, *_workbooks(inputs)], settings.site.plan)
+    visits, freshness = keep_apart(inputs.visits), Freshness(occasion.time, settings.max_age)
+    cluster = build_cluster(visits, freshness, settings.profile.optional_kinds, inventory, site)
     return build_report(cluster, judge(cluster, settings.profile), inputs, settings.language, occasion)
 
 
+def _workbooks(inputs: Inputs) -> Iterator[Placement]:
+    """A workbook among the inputs may be the site's LLD. It is no evidence, so any other is only listed."""
+    for path, name in inputs.site_files:
+        try:
+            yield from read_lld(path, name)
+        except InputError as error:
+            inputs.ignored.append(str(error))
+
+
 def _drop_bystanders(inputs: Inputs, asked: set[str], fresh_after: float) -> None:
-    wanted = asked | {visit.device.name for visit in inputs.visits if visit.time is None or visit.time >= fresh_after}
+    """A triage that found no device to read must not pass on an earlier run's evidence."""
+    fresh = {visit.device.name for visit in inputs.visits if asked and visit.time and visit.time >= fresh_after}
+    wanted = asked | fresh | {visit.device.name for visit in inputs.visits if visit.time is None}
     inputs.visits = [visit for visit in inputs.visits if visit.device.name in wanted]
 
 

@@ -9,11 +9,14 @@ from typing import Any
 
 from .diagnosis import judge_inputs
 from .errors import InputError
-from .evidence.records import Capture, VisitRef
+from .evidence.records import Capture, Problem, VisitRef
 from .importers.inputs import Inputs
 from .importers.saved import read_saved, visits_of
 from .report.document import Occasion
 from .settings import Settings
+
+_KILLED = (124, 137, 143)
+"""The statuses that `timeout` and the shell give for a command that was ended."""
 
 
 def findings_in(outputs: object, device: str | None, settings: Settings) -> list[dict[str, Any]]:
@@ -38,7 +41,10 @@ def _captures(outputs: object) -> Iterator[Capture]:
         yield from _captures(outputs["results"])
     elif isinstance(outputs, Mapping) and "cmd" in outputs:
         command = outputs["cmd"] if isinstance(outputs["cmd"], str) else shlex.join(map(str, outputs["cmd"]))
-        yield Capture(command, "\n".join(str(outputs[name]) for name in ("stdout", "stderr") if outputs.get(name)))
+        output = "\n".join(str(outputs[name]) for name in ("stdout", "stderr") if outputs.get(name))
+        status = outputs.get("rc")
+        killed = isinstance(status, int) and (status < 0 or status in _KILLED)
+        yield Capture(command, output, problem=Problem.COMMAND_TIME_LIMIT if killed else None)
     elif isinstance(outputs, Mapping) and all(isinstance(text, str) for text in outputs.values()):
         yield from (Capture(str(command), text) for command, text in outputs.items())
     elif isinstance(outputs, Sequence) and not isinstance(outputs, (str, bytes)):

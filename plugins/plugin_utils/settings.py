@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import difflib
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,6 +14,8 @@ from .errors import InputError, nearest_hint
 from .files import output_folder
 from .report.wording import check_language
 from .rules.profile import Profile, load_profile
+from .site.files import read_site
+from .site.records import Site
 
 DEFAULT_MAX_AGE = "6h"
 VERDICTS = ("healthy", "faulty", "incomplete")
@@ -26,6 +29,7 @@ class Settings:
     language: str
     max_age: float
     fail_on: frozenset[str]
+    site: Site
 
 
 def read_settings(
@@ -35,6 +39,8 @@ def read_settings(
     language: str | None = None,
     max_age: object = None,
     fail_on: str | Iterable[object] | None = None,
+    lld: str | None = None,
+    cabling: str | None = None,
 ) -> Settings:
     """Take values as flags, variables and survey answers give them; an empty one means the default."""
     verdicts = frozenset(verdict.lower() for verdict in _items(fail_on)) - {"none"}
@@ -47,7 +53,18 @@ def read_settings(
         language=check_language(language),
         max_age=parse_duration(DEFAULT_MAX_AGE if max_age in (None, "") else max_age, "ascend_max_age"),
         fail_on=verdicts,
+        site=read_site(lld, cabling),
     )
+
+
+def check_groups(groups: Collection[str], wanted: Iterable[str]) -> None:
+    """The devices of a misspelt group would go unread, and the rest would pass for the whole cluster."""
+    for name in wanted:
+        close = difflib.get_close_matches(name, groups, n=1, cutoff=0.85) if name not in groups else []
+        if close:
+            raise InputError(
+                f"the inventory has a group '{close[0]}' but no '{name}'; rename it, or add an empty '{name}'"
+            )
 
 
 def _items(value: str | Iterable[object] | None) -> list[str]:

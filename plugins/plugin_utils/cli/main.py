@@ -21,6 +21,11 @@ _OPTIONS = {
     "--language": ("en|zh", "the language of reports"),
     "--profile": ("FILE", "a YAML file of limits and expected hardware"),
     "--max-age": ("TIME", "collected evidence older than this is stale, such as 30m or 2d (default: 6h)"),
+    "--lld": ("FILE", "the site's LLD.xlsx, for rooms, racks and each host's L1"),
+    "--cabling": ("FILE", "a cabling plan as CSV, for links that are down"),
+    "--deep": ("LIST", "slow extra steps: bmc_dump, device_logs"),
+    "--loopback": ("PORTS", "run the optical loopback test on these chips, such as node-07:3; needs --allow link_down"),
+    "--allow": ("LIST", "consents: link_down"),
     "--archive": ("FILE", "also pack what is collected into this .tar.gz, to carry it to another controller"),
 }
 _PASSED_ON = "Any other option goes to ansible-playbook: -i, --limit, --check, -u, -k, --become, -e and the rest."
@@ -73,11 +78,12 @@ def _parser() -> argparse.ArgumentParser:
             command.set_defaults(run=online.run_playbook)
         return command
 
-    judging = ("--output", "--language", "--profile", "--max-age")
-    add("triage", "collect from the inventory's devices, then diagnose", *judging, "--archive", passes_on=True)
-    add("collect", "read the inventory's devices into a bundle", "--output", "--language", "--archive", passes_on=True)
+    judging = ("--output", "--language", "--profile", "--max-age", "--lld", "--cabling")
+    reading = ("--archive", "--deep", "--loopback", "--allow")
+    add("triage", "collect from the inventory's devices, then diagnose", *judging, *reading, passes_on=True)
+    add("collect", "read the inventory's devices into a bundle", "--output", "--language", *reading, passes_on=True)
 
-    diagnose = add("diagnose", "judge bundles and saved command output; contacts no device", *judging)
+    diagnose = add("diagnose", "judge bundles, dumps and saved command output; contacts no device", *judging)
     diagnose.add_argument(
         "inputs", nargs="*", metavar="INPUT", help="files, folders or archives (default: all bundles)"
     )

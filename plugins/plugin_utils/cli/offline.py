@@ -19,10 +19,11 @@ from ..settings import read_settings
 from ..text import decode
 
 EXIT_STATUS = {"healthy": 0, "faulty": 1, "incomplete": 3}
+_SETTINGS = ("inputs", "output", "profile", "language", "max_age", "lld", "cabling")
 
 
 def diagnose(options: argparse.Namespace) -> int:
-    settings = read_settings(options.inputs, options.output, options.profile, options.language, options.max_age)
+    settings = read_settings(**{name: getattr(options, name) for name in _SETTINGS})
     report = diagnosis.diagnose(settings)
     print(render_summary(report, str(save_report(report, settings.output))))
     return EXIT_STATUS[report["verdict"]]

@@ -3,72 +3,67 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from ..evidence.records import Device, VisitRef
-from ..parsers import shapes
+from ..site.records import Site
+from ..superpod import l1_ports
+from .bmcs import build_bmc
 from .coverage import assess
+from .facts import Freshness
 from .hosts import build_host
-from .model import Bmc, Cluster, Host
+from .model import Cluster, End, Host, Link, Switch
+from .pairing import apply_placements, pair_bmcs, pair_l1s
 from .readings import Readings
-from .series import device_time
 from .switches import build_switch
 from .wiring import join_ends
 
 
 def build_cluster(
-    visits: Sequence[VisitRef], fresh_after: float, excused: frozenset[str], inventory: Sequence[Device] = ()
+    visits: Sequence[VisitRef], freshness: Freshness, excused: frozenset[str], inventory: Sequence[Device], site: Site
 ) -> Cluster:
-    """Evidence collected before `fresh_after` is stale. Today's inventory outranks the one that a bundle recorded."""
+    """Today's inventory outranks the one that a bundle recorded."""
     by_device: dict[str, list[VisitRef]] = defaultdict(list)
     for visit in visits:
         by_device[visit.device.name].append(visit)
-    readings = {name: Readings(by_device[name], fresh_after) for name in sorted(by_device)}
+    readings = {name: Readings(by_device[name], freshness) for name in sorted(by_device)}
     for device in inventory:
         if device.name in readings and readings[device.name].device.kind == device.kind:
             readings[device.name].device = device
+    _lend_clock(readings.values())
     hosts = {name: build_host(one) for name, one in readings.items() if one.device.kind == "host"}
     switches = {name: build_switch(one) for name, one in readings.items() if one.device.kind == "switch"}
-    bmcs = {name: _build_bmc(one) for name, one in readings.items() if one.device.kind == "bmc"}
-    _pair(hosts, bmcs)
+    bmcs = {name: build_bmc(one) for name, one in readings.items() if one.device.kind == "bmc"}
+    apply_placements(hosts, switches, site.placements)
+    pair_bmcs(hosts, bmcs)
+    links = join_ends(hosts, switches, readings, site.plan)
+    pair_l1s(hosts, switches, links)
     return Cluster(
-        devices={name: one.device for name, one in readings.items()},
+        devices={name: one.device for group in (hosts, bmcs, switches) for name, one in group.items()},
         hosts=hosts,
         bmcs=bmcs,
         switches=switches,
-        links=join_ends(hosts, switches, readings),
-        coverage=[assess(one, fresh_after, excused) for one in readings.values()],
-        fresh_after=fresh_after,
+        links=links + _fixed_links(hosts, switches),
+        coverage=[assess(one, freshness, excused) for one in readings.values()],
+        freshness=freshness,
     )
 
 
-def _build_bmc(readings: Readings) -> Bmc:
-    serial, clock = readings.first(shapes.Serial, "ibmc.serial"), readings.first(shapes.Clock, "ibmc.time")
-    bmc = Bmc(readings.device, serial.value.serial if serial else None)
-    bmc.now = device_time(clock.value.time) if clock else None
-    for _, events in readings.all(shapes.BmcEvents, "ibmc.health_events"):
-        bmc.active += [events.about(event, event.line) for event in events.value.events]
-    health = readings.first(shapes.BmcHealth, "ibmc.health")
-    if health and not health.value.healthy and not bmc.active:
-        bmc.active = [health.about(event, event.line) for event in health.value.events]
-        bmc.unhealthy = None if bmc.active else health.about(health.value.summary)
-    for _, log in readings.all(shapes.BmcEvents, "ibmc.sel"):
-        bmc.log += [log.about(event, event.line) for event in log.value.events]
-    bmc.active_known = not readings.kinds.isdisjoint(("ibmc.health_events", "ibmc.health"))
-    for _, sensors in readings.all(shapes.Sensors, "ibmc.sensors"):
-        bmc.sensors += [sensors.about(sensor, sensor.line) for sensor in sensors.value.sensors]
-    return bmc
+def _lend_clock(readings: Iterable[Readings]) -> None:
+    """A BMC's dump does not say when it was made. Dumps that come together were made together."""
+    saved = [one for one in readings if one.latest.time is None]
+    clocks = sorted(one.now for one in saved if one.now)
+    for one in saved:
+        one.now = one.now or (clocks[len(clocks) // 2] if clocks else None)
 
 
-def _pair(hosts: dict[str, Host], bmcs: dict[str, Bmc]) -> None:
-    """By the inventory, else by the serial that both report. Boards that share a serial pair with nothing."""
-    by_serial: dict[str, list[Host]] = defaultdict(list)
-    for host in hosts.values():
-        if host.serial:
-            by_serial[host.serial.upper()].append(host)
-    for bmc in bmcs.values():
-        same = by_serial.get((bmc.serial or "").upper(), [])
-        bmc.host = same[0] if len(same) == 1 else None
-    for host in hosts.values():
-        if host.device.bmc in bmcs:
-            bmcs[host.device.bmc].host = host
+def _fixed_links(hosts: Mapping[str, Host], switches: Mapping[str, Switch]) -> list[Link]:
+    """From each NPU and CPU to its L1. Where the host is not known, they go by the name of the L1."""
+    served = {host.l1: host for host in hosts.values() if host.l1}
+    links = []
+    for switch in switches.values():
+        owner = served[switch].device.name if switch in served else switch.device.name
+        for name in switch.xpu_ports:
+            wired = l1_ports()[name]
+            links.append(Link(End(owner, str(wired.xpu), "xpu"), switch.ports[name], "port_map", wired))
+    return links

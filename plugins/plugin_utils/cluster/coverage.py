@@ -9,15 +9,18 @@ from typing import Literal
 
 from ..evidence.records import Device, Problem
 from ..parsers import KINDS
-from ..parsers.shapes import BriefInterfaces, Optic, Optics
+from ..parsers.shapes import BriefInterfaces, NpuInfo, Optic, Optics
 from ..tables import load_table
+from .facts import Fact, Freshness
 from .readings import LACKING, Readings
 
 Status = Literal["checked", "partial", "stale", "unreachable", "not_tried"]
 
 _NEEDS = load_table(__file__, "needs.yml")
-_CONTEXT = frozenset(_NEEDS["context"])
+CONTEXT = frozenset(_NEEDS["context"])
 _OPTIONAL = frozenset(_NEEDS["optional"])
+_ALL_OR_NONE = ("hccn.optical", "npu_smi.ecc")
+_PRINTS_POWER = re.compile(r"Rx ?Power", re.IGNORECASE)
 _CAGED = re.compile(r"(25|40|50|\d00)GE")
 _NOT_TRIED = (Problem.CREDENTIAL_STOPPED, Problem.NO_CREDENTIAL, Problem.RUN_TIME_LIMIT, Problem.NOT_COLLECTED)
 
@@ -42,23 +45,30 @@ class Coverage:
     saved: bool
 
 
-def assess(readings: Readings, fresh_after: float, excused: frozenset[str]) -> Coverage:
+def assess(readings: Readings, freshness: Freshness, excused: frozenset[str]) -> Coverage:
     """`excused` holds the kinds of command that the profile lets a device refuse."""
     latest = readings.latest
-    saved = latest.time is None and latest.problem is None
+    saved = latest.time is None and latest.problem is not Problem.NOT_COLLECTED
     times = [time for fact in readings.facts() if (time := fact.source.capture.time) is not None]
-    gaps = [*_failures(readings, excused), *_silent_modules(readings), *_absences(readings, saved, excused)]
+    gaps = [
+        *_failures(readings, excused),
+        *_silent_modules(readings),
+        *_cut_chip_lists(readings),
+        *_absences(readings, saved, excused),
+    ]
     lost = next((gap for gap in gaps if gap.matters), None)
     status: Status
     if latest.problem and not latest.captures:
         status, problem = "not_tried" if latest.problem in _NOT_TRIED else "unreachable", latest.problem.value
-    elif times and max(times) < fresh_after:
+    elif any(map(freshness.is_ahead, times)):
+        status, problem = "stale", "clock_ahead"
+    elif times and all(map(freshness.is_stale, times)):
         status, problem = "stale", "stale"
     elif latest.problem:
         status, problem = "partial", latest.problem.value
     elif lost:
         status, problem = "partial", lost.problem
-    elif times and min(times) < fresh_after:
+    elif any(map(freshness.is_stale, times)):
         status, problem = "stale", "stale"
     else:
         status, problem = "checked", None
@@ -69,8 +79,10 @@ def assess(readings: Readings, fresh_after: float, excused: frozenset[str]) -> C
 def _failures(readings: Readings, excused: frozenset[str]) -> Iterator[Gap]:
     for failure in readings.failures:
         kind = failure.command.kind
-        if not (kind in _OPTIONAL and failure.problem in LACKING):
-            matters = kind not in _CONTEXT and kind not in excused
+        # A product lacks a command on all its chips or on none.
+        lacked = failure.problem in LACKING and not (kind in _ALL_OR_NONE and kind in readings.kinds)
+        if not (kind in _OPTIONAL and lacked):
+            matters = kind not in CONTEXT and kind not in excused
             yield Gap(failure.fact.source.capture.command, failure.problem, failure.fact.quote()[0].text, matters)
 
 
@@ -82,12 +94,7 @@ def _silent_modules(readings: Readings) -> Iterator[Gap]:
     ]
     read_elsewhere = {optic.port for _, optic in optics if readings.device.kind == "switch" and _has_power(optic)}
     for fact, optic in optics:
-        # Copper cables have no wavelength, and no light to read.
-        if (
-            optic.present
-            and (optic.wavelength_nm or 0) > 700
-            and not (_has_power(optic) or optic.port in read_elsewhere)
-        ):
+        if optic.port not in read_elsewhere and _lacks_readings(optic, fact):
             yield Gap(fact.source.capture.command, "no_readings", fact.quote(optic.line)[0].text)
     if readings.latest.time is not None and not optics:
         # An empty cage prints nothing, but a port of 25G or more that is up holds a module or a cable.
@@ -97,13 +104,35 @@ def _silent_modules(readings: Readings) -> Iterator[Gap]:
                 yield Gap(KINDS["vrp.transceiver"].example, "no_readings", brief.quote(up[0].line)[0].text)
 
 
+def _lacks_readings(optic: Optic, fact: Fact[Optics]) -> bool:
+    if optic.present is False or optic.control_unreachable:
+        return False
+    from_npu = fact.value.kind == "hccn.optical"
+    if not _has_power(optic):
+        # A copper cable has no wavelength and no light. hccn_tool still prints its power lines, as NA.
+        return (optic.wavelength_nm or 0) > 700 or (from_npu and not _PRINTS_POWER.search(fact.source.capture.output))
+    lanes_differ = [value is None for value in optic.tx_dbm] != [value is None for value in optic.rx_dbm]
+    return lanes_differ or (from_npu and not optic.bias_ma and not optic.limits)
+
+
+def _cut_chip_lists(readings: Readings) -> Iterator[Gap]:
+    for _, info in readings.all(NpuInfo, "npu_smi.info"):
+        if may_be_cut(info) and len(info.value.chips) % 8:
+            yield Gap(info.source.capture.command, Problem.CUT_SHORT.value)
+
+
+def may_be_cut(info: Fact[NpuInfo]) -> bool:
+    """Neither a prompt nor the process table follows the chips."""
+    return not (info.source.capture.complete or info.value.process_table)
+
+
 def _has_power(optic: Optic) -> bool:
     return all(any(value is not None for value in lanes) for lanes in (optic.tx_dbm, optic.rx_dbm))
 
 
 def _absences(readings: Readings, saved: bool, excused: frozenset[str]) -> Iterator[Gap]:
     if saved:
-        if readings.kinds <= _CONTEXT:
+        if readings.kinds <= CONTEXT:
             yield Gap("", "nothing_judged")
     elif readings.latest.problem is None:
         tried = readings.kinds | excused | {failure.command.kind for failure in readings.failures}

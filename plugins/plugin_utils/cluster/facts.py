@@ -3,15 +3,33 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from datetime import datetime
 from functools import cached_property
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from ..evidence.records import Capture
 from ..text import clean_terminal
 
 MAX_QUOTE = 500
+CLOCK_SKEW = 900
+"""Seconds by which the clocks of two controllers may differ."""
 T_co = TypeVar("T_co", covariant=True)
 U = TypeVar("U")
+
+
+@dataclass(frozen=True)
+class Freshness:
+    """The times of collection that count as fresh."""
+
+    now: float
+    max_age: float
+
+    def is_ahead(self, time: float | None) -> bool:
+        """Evidence from the future was collected on a wrong clock, so its age is unknown."""
+        return time is not None and time > self.now + CLOCK_SKEW
+
+    def is_stale(self, time: float | None) -> bool:
+        return time is not None and (time < self.now - self.max_age or self.is_ahead(time))
 
 
 @dataclass(frozen=True)
@@ -33,6 +51,11 @@ class Source:
     device: str
     capture: Capture
     stale: bool = False
+
+    @property
+    def order(self) -> tuple[float, int]:
+        """Sorts outputs by when they were printed; within a saved file, by their place."""
+        return self.capture.time or 0, self.capture.first_line
 
     @cached_property
     def _lines(self) -> list[str]:
@@ -60,6 +83,19 @@ class Fact(Generic[T_co]):
         lines: dict[str, list[int]] = getattr(self.value, "lines", {})
         return self.quote(*sorted({self.line, *lines.get("id", ()), *lines.get("description", ())}))
 
+    def field(self, name: str) -> Fact[Any] | None:
+        """One field of a record with its own line, if it has a value."""
+        value = getattr(self.value, name)
+        return None if value in (None, "") else self.about(value, getattr(self.value, "lines", {}).get(name, [0])[0])
+
     def about(self, value: U, line: int | None = None) -> Fact[U]:
         """Another value from the same output."""
         return Fact(value, self.source, line or self.line)
+
+
+def device_time(text: str | None) -> datetime | None:
+    """A time on the device's own clock. Logs give the offset only sometimes, so it is always left off."""
+    try:
+        return datetime.fromisoformat(text[:19]) if text else None
+    except ValueError:
+        return None

@@ -8,10 +8,10 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from ..parsers import Command, shapes
-from .facts import Fact
+from .facts import Fact, device_time
 from .model import End, Host, Npu
 from .readings import Readings
-from .series import device_time, rise_of
+from .series import rise_of
 
 DAMAGE_COUNTERS = ("mac_rx_fcs_err_pkt_num", "mac_rx_bad_pkt_num", "roce_rx_err_pkt_num", "roce_verification_err_num")
 PAUSE_COUNTER = "mac_rx_pfc_pkt_num"
@@ -39,16 +39,19 @@ def add_ports(host: Host, readings: Readings) -> None:
     for command, history in readings.all(shapes.LinkHistory, "hccn.link_stat"):
         _add_history(ports.of(command, history.value.device), history)
     for command, link in readings.all(shapes.Link, "hccn.link"):
-        ports.of(command).up = link.about(link.value.link == "UP")
+        end = ports.of(command)
+        # The history knows better only if it was read later, and shows a drop.
+        if not (end.up and end.is_down and end.up.source.order > link.source.order):
+            end.up = link.about(link.value.link == "UP")
     _add_settings(ports, readings)
+    _add_signal(ports, readings)
     _add_counters(ports, readings)
 
 
 class _Ports:
     def __init__(self, host: Host, readings: Readings) -> None:
         self.host = host
-        clock = readings.first(shapes.Clock, "host.date")
-        self._now = device_time(clock.value.time) if clock else None
+        self._now = readings.now
         self._ends: dict[str, End] = {}
         # Ascend 950 has many ports and modules per NPU. Its one Ethernet port is named like an earlier NPU's only port.
         self._ethernet_ports = {
@@ -131,8 +134,26 @@ def _add_settings(ports: _Ports, readings: Readings) -> None:
         ports.of(command).probe_address = probe.value.netdetect not in (None, "0.0.0.0")
     for command, mac in readings.all(shapes.Mac, "hccn.mac"):
         ports.npu(command.npu).mac = mac.value.mac
-    for command, _ in readings.all(shapes.HostLldp, "hccn.lldp"):
-        ports.of(command)
+    for command, heard in readings.all(shapes.HostLldp, "hccn.lldp"):
+        ports.of(command).hears_nobody = heard.value.port is None
+
+
+def _add_signal(ports: _Ports, readings: Readings) -> None:
+    for command, speed in readings.all(shapes.Speed, "hccn.speed"):
+        end, value = ports.of(command), speed.value
+        end.speed = speed.about(value.speed_mbps) if value.speed_mbps else None
+        end.width = speed.about((value.lanes, value.lanes_capable)) if value.lanes and value.lanes_capable else None
+    for command, duplex in readings.all(shapes.Duplex, "hccn.duplex"):
+        ports.of(command).duplex = duplex.about(duplex.value.duplex.lower()) if duplex.value.duplex else None
+    for command, cdr in readings.all(shapes.CdrSnr, "hccn.cdr_snr"):
+        ports.of(command).cdr = cdr
+    for command, test in readings.all(shapes.LoopbackTest, "hccn.loopback_test"):
+        ports.of(command).loopback_tests[test.value.mode] = test
+    for _, logs in readings.series(shapes.DeviceLog, "host.device_log"):
+        for log in logs:
+            for event in log.value.events:
+                if event.event != "link_state":
+                    ports.of(Command("hccn", npu=event.device)).device_log.append(log.about(event, event.line))
 
 
 def _add_counters(ports: _Ports, readings: Readings) -> None:
@@ -152,4 +173,5 @@ def _add_counters(ports: _Ports, readings: Readings) -> None:
     for command, counters in series:
         end = ports.of(command)
         end.errors += [rise for name in DAMAGE_COUNTERS for rise in rise_of(name, counters[name])]
+        end.in_service = True if any(fact.value for facts in counters.values() for fact in facts) else end.in_service
         end.pauses += rise_of(PAUSE_COUNTER, counters[PAUSE_COUNTER])

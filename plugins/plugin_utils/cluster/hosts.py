@@ -6,6 +6,7 @@ import re
 from collections import Counter
 
 from ..parsers import Command, shapes
+from .coverage import may_be_cut
 from .facts import Fact
 from .host_ports import add_ports
 from .model import Host, Npu
@@ -28,15 +29,14 @@ def build_host(readings: Readings) -> Host:
         readings.device,
         names=[readings.device.name, *([hostname.value.hostname] if hostname else [])],
         serial=serial.value.serial if serial else None,
-        saved=readings.latest.time is None,
     )
     chips = _Chips(host, readings)
     _add_bus(host, readings)
     host.generation = _generation(host, readings)
     _add_details(chips, readings)
     _add_failures(chips, readings)
-    _add_memory(host, readings)
     add_ports(host, readings)
+    _add_memory(host, readings)
     return host
 
 
@@ -57,7 +57,7 @@ class _Chips:
         for _, chip_map in maps:
             for row, chip_id in zip(chip_map.value.chips, physical_ids(chip_map.value)):
                 self._list(row.npu, row.chip, chip_id, chip_map.about(row.name, row.line))
-        for command, fact in (*infos, *maps):
+        for command, fact in (*(pair for pair in infos if not may_be_cut(pair[1])), *maps):
             if not (command.filtered or fact.value.unread):
                 host.listing = fact.about(len(self.ids))
         dies = {command.chip for command, _ in readings.all(shapes.NpuHealth, "npu_smi.health")}
@@ -127,6 +127,9 @@ def _add_details(chips: _Chips, readings: Readings) -> None:
     for command, hccs in readings.all(shapes.NpuHccs, "npu_smi.hccs"):
         for links in hccs.value.chips:
             chips.of(command, links).hccs = hccs.about(links, links.line)
+    for _, pods in readings.all(shapes.NpuSuperPod, "npu_smi.spod_info"):
+        for place in pods.value.chips:
+            chips.host.super_pod, chips.host.server_index = place.super_pod_id, place.server_index
     for command, board in readings.all(shapes.Board, "npu_smi.board"):
         on_card = chips.on_card(board.value.npu if command.npu is None else command.npu, command.chip)
         for npu in on_card:
@@ -140,8 +143,9 @@ def _add_failures(chips: _Chips, readings: Readings) -> None:
         command = failure.command
         if failure.problem == "driver_failed" and command.kind in ("npu_smi.info", "npu_smi.map", "npu_smi.list"):
             chips.host.driver_failure = chips.host.driver_failure or failure.fact
-        # Only for a chip that was listed: a person may simply have typed an id that never existed.
+        # Only for a chip that was listed or is off the bus: a person may simply have typed an id that never existed.
         listed = any(card == command.npu and command.chip in (None, die) for card, die in chips.ids)
+        listed = listed or (not chips.ids and command.npu is not None and chips.host.short_on_bus)
         if listed and failure.problem == "no_such_device" and command.kind.startswith("npu_smi."):
             for npu in chips.on_card(command.npu, command.chip):
                 npu.unknown_to_driver = failure.fact
@@ -149,10 +153,16 @@ def _add_failures(chips: _Chips, readings: Readings) -> None:
 
 def _add_memory(host: Host, readings: Readings) -> None:
     conf = readings.first(shapes.HccnConf, "hccn.conf")
-    for entry in conf.value.devices if conf else ():
-        if conf and entry.ip:
-            host.once_present[entry.device] = conf.about(None, entry.line)
-    if host.listing and host.listing.value < 8 * host.chips_per_card:
+    configured = (
+        {entry.device: conf.about(None, entry.line) for entry in conf.value.devices if entry.ip} if conf else {}
+    )
+    for chip in configured:
+        if chip in host.npus and (port := host.npus[chip].ethernet):
+            port.in_service = True
+    # Output saved in a container lists a few chips, beside the whole host's addresses.
+    if readings.latest.time is not None or (host.listing and host.listing.value > len(configured) / 2):
+        host.once_present.update(configured)
+    if host.listing and host.listing.value < (host.board_size or 16):
         for _, info in readings.earlier(shapes.NpuInfo, "npu_smi.info"):
-            for chip in info.value.chips:
-                host.once_present.setdefault(chip.id, info.about(None, chip.line))
+            for row in info.value.chips:
+                host.once_present.setdefault(row.id, info.about(None, row.line))

@@ -39,13 +39,16 @@ class Light:
         self.type = (typed.value.type or "") if typed else ""
         self.wavelength = coloured.value.wavelength_nm if coloured else None
         self.tx, self.rx, self.bias, self.host_snr, self.media_snr = map(self._read, METRICS)
-        # A module with fewer wavelengths than lanes shows the others dark both ways, with no bias.
+        # Lanes that are dark both ways with no bias are unused, on a single-wavelength module or half a port.
         dark = {
             lane
             for lane, power in self.tx.values.items()
             if power <= DARK_DBM and self.rx.values.get(lane, DARK_DBM) <= DARK_DBM and not self.bias.values.get(lane)
         }
-        self.unused = dark if len(dark) < len(self.tx.values) else set()
+        lanes = list(self.tx.values)
+        half = len(lanes) // 2
+        patterns = [] if end.is_down or half < 2 else [lanes[:half], lanes[half:]]
+        self.unused = dark if sorted(dark) in patterns + ([] if self.multimode else [lanes[1:]]) else set()
 
     @property
     def multimode(self) -> bool | None:

@@ -8,10 +8,13 @@ from typing import Literal, NamedTuple
 
 from ..evidence.records import Device
 from ..parsers import shapes
+from ..superpod import L1Port, l1_ports
 from .coverage import Coverage
-from .facts import Evidence, Fact
+from .facts import Evidence, Fact, Freshness
 
-JoinedBy = Literal["lldp", "earlier_bundle", "description"]
+JoinedBy = Literal["lldp", "earlier_bundle", "cabling_plan", "description", "port_map"]
+_SAME_EVENT_SECONDS = 2
+_BOARD_SIZES = {"910": 8, "a2": 8, "a3": 16, "950": 8}
 
 
 class Rise(NamedTuple):
@@ -23,6 +26,25 @@ class Rise(NamedTuple):
     evidence: list[Evidence]
 
 
+class Tally(NamedTuple):
+    """A counter that is not zero."""
+
+    total: Fact[int]
+    rose: bool | None
+    """None if it was read only once."""
+
+
+@dataclass
+class HccsPort:
+    snr: list[Fact[list[float | None]]] = field(default_factory=list)
+    serdes: list[Fact[shapes.SerdesDump]] = field(default_factory=list)
+    tallies: dict[str, Tally] = field(default_factory=dict)
+    queues: dict[str, Fact[int]] = field(default_factory=dict)
+    """The queue counters that are not zero."""
+    responses: list[Fact[shapes.ProxyResponse]] = field(default_factory=list)
+    back_pressure: list[Fact[shapes.BackPressureRow]] = field(default_factory=list)
+
+
 @dataclass(eq=False)
 class End:
     """One end of a link: an NPU's port, a NIC's or a switch's. What was not read is None or empty."""
@@ -30,11 +52,11 @@ class End:
     device: str
     component: str | None
     scope: str
-    """Which reference limits apply: npu, npu_950, nic or switch."""
+    """Which reference limits apply: npu, npu_950, nic or switch. An HCCS link starts at an xpu."""
     now: datetime | None = None
     """The device's own clock at collection, against which its events are aged."""
     optics: list[Fact[shapes.Optic]] = field(default_factory=list)
-    """What each command said of the module, the fullest last."""
+    """What each command said of the module, the newest last."""
     split: tuple[int, int] | None = None
     """For a part of a split port: which part, from 1, and of how many."""
     lanes: frozenset[int] | None = None
@@ -55,6 +77,26 @@ class End:
     pauses: list[Rise] = field(default_factory=list)
     deadlocks: list[Rise] = field(default_factory=list)
     alarms: list[Fact[shapes.Notice]] = field(default_factory=list)
+    speed: Fact[int] | None = None
+    """In Mb/s, unless it is negotiated or unknown."""
+    duplex: Fact[str] | None = None
+    width: Fact[tuple[int, int]] | None = None
+    """The lanes that run, and those that it has."""
+    cdr: Fact[shapes.CdrSnr] | None = None
+    device_log: list[Fact[shapes.DeviceLogEvent]] = field(default_factory=list)
+    loopback_tests: dict[int, Fact[shapes.LoopbackTest]] = field(default_factory=dict)
+    hears_nobody: bool = False
+    """LLDP was read, and names no neighbour."""
+    hccs: HccsPort = field(default_factory=HccsPort)
+
+    def add_down(self, down: Fact[datetime]) -> None:
+        """Alarms and logs each tell of the same downs, a moment apart; count each once."""
+        if not any(
+            abs((known.value - down.value).total_seconds())
+            <= (0 if known.source is down.source else _SAME_EVENT_SECONDS)
+            for known in self.downs
+        ):
+            self.downs.append(down)
 
     def optic_with(self, name: str) -> Fact[shapes.Optic] | None:
         """The reading of the module that has this field."""
@@ -84,6 +126,8 @@ class Link:
     """The host's end, if there is one."""
     b: End | None = None
     joined_by: JoinedBy | None = None
+    wired: L1Port | None = None
+    """Set for the fixed link from an NPU or CPU to its L1."""
 
     @property
     def ends(self) -> tuple[End, ...]:
@@ -132,11 +176,28 @@ class Host:
     once_present: dict[int, Fact[None]] = field(default_factory=dict)
     """Chips that an earlier bundle lists, or that have an address configured."""
     driver_failure: Fact[None] | None = None
-    saved: bool = False
+    super_pod: int | None = None
+    server_index: int | None = None
+    l1: Switch | None = None
+    l1_joined_by: str | None = None
 
     @property
     def ends(self) -> list[End]:
         return [*(end for npu in self.npus.values() for end in npu.ends), *self.nics]
+
+    @property
+    def addresses(self) -> list[str]:
+        return list(filter(None, [self.device.address]))
+
+    @property
+    def board_size(self) -> int:
+        """How many chips a training server of this generation has; 0 where cards go in slots."""
+        return _BOARD_SIZES.get(self.generation or "", 0)
+
+    @property
+    def short_on_bus(self) -> bool:
+        """More than half a board is a board with chips missing; fewer may be cards in slots, or a virtual machine."""
+        return self.pci is not None and self.board_size / 2 < len(self.pci.value) < self.board_size
 
     @property
     def chips_per_card(self) -> int:
@@ -155,6 +216,7 @@ class Bmc:
     """The BMC's own verdict, where it is bad and no alarm explains it."""
     log: list[Fact[shapes.BmcEvent]] = field(default_factory=list)
     sensors: list[Fact[shapes.Sensor]] = field(default_factory=list)
+    snapshots: list[Fact[shapes.OpticSnapshot]] = field(default_factory=list)
 
 
 @dataclass(eq=False)
@@ -168,6 +230,22 @@ class Switch:
     """The active ones that name no data port."""
     parts: list[Fact[shapes.Part]] = field(default_factory=list)
     supplies: list[Fact[shapes.PowerSupply]] = field(default_factory=list)
+    serial: str | None = None
+    server_index: int | None = None
+    """For an L1, that of its host."""
+    host_candidates: list[str] = field(default_factory=list)
+    """For an L1 whose host is ambiguous."""
+    invalid_drops: list[Fact[int]] = field(default_factory=list)
+
+    @property
+    def is_l1(self) -> bool:
+        """An L2 has 200GHL ports too, but no address map and no 400GHL uplinks."""
+        return self.server_index is not None or any(name.startswith("400GHL") for name in self.ports)
+
+    @property
+    def xpu_ports(self) -> list[str]:
+        wired = l1_ports() if self.is_l1 else {}
+        return [name for name in self.ports if name in wired and wired[name].xpu and not self.ports[name].optics]
 
     def port(self, name: str) -> End:
         if name not in self.ports:
@@ -183,4 +261,4 @@ class Cluster:
     switches: dict[str, Switch]
     links: list[Link]
     coverage: list[Coverage]
-    fresh_after: float
+    freshness: Freshness

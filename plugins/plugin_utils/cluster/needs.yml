@@ -45,6 +45,7 @@ context:
   - vrp.lldp
   - vrp.lldp_brief
   - vrp.hccs_map
+  - vrp.port_table
 
 # Some products lack these. A device that says so is still checked; any other failure makes it partial.
 optional:

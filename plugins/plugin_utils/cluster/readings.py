@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
 from ..evidence.records import Capture, Device, Problem, Visit, VisitRef
-from ..parsers import KINDS, Command, ErrorKind, Parsed, ParseError, identify, parse
-from .facts import Fact, Source
+from ..parsers import KINDS, Command, ErrorKind, Parsed, ParseError, identify, parse, shapes
+from .facts import Fact, Freshness, Source, device_time
 
 LOOK_BACK = 8
 """How many earlier visits with evidence are searched. Each costs a file read, and bundles pile up."""
@@ -37,10 +38,10 @@ class Reading(NamedTuple):
 
 
 class Readings:
-    def __init__(self, refs: Sequence[VisitRef], fresh_after: float) -> None:
-        # Saved output has no time. It ranks below what was collected, so that an old log cannot hide a fault.
-        self._refs = sorted(refs, key=lambda ref: ref.time or 0, reverse=True)
-        self._fresh_after = fresh_after
+    def __init__(self, refs: Sequence[VisitRef], freshness: Freshness) -> None:
+        # Saved output has no time, and only fills in what was not collected.
+        self._refs = sorted(refs, key=lambda ref: 1 if freshness.is_ahead(ref.time) else ref.time or 0, reverse=True)
+        self._freshness = freshness
         self.device: Device = self._refs[0].device
         self.latest: Visit = self._refs[0].load()
         self.failures: list[Failure] = []
@@ -49,6 +50,18 @@ class Readings:
         self._by_kind: dict[str, list[Reading]] = defaultdict(list)
         for (command, _), series in current.items():
             self._by_kind[command.kind].append(Reading(command, series))
+        self.now = self._clock()
+
+    def _clock(self) -> datetime | None:
+        """The device's own time at collection, against which its events are aged."""
+        clock = self.first(shapes.Clock, "host.date", "vrp.clock", "ibmc.time")
+        told = (
+            [clock.value.time]
+            if clock
+            else [fact.value.now for _, fact in self.all(shapes.LinkHistory, "hccn.link_stat")]
+        )
+        known = next(filter(None, map(device_time, (*told, self.latest.clock))), None)
+        return known or (datetime.fromtimestamp(self.latest.time) if self.latest.time else None)
 
     @property
     def kinds(self) -> set[str]:
@@ -98,13 +111,13 @@ class Readings:
             cut_short = cut_short and visit.problem is not None
         for ref in self._refs[1:]:
             if ref.time is None:
-                for key, series in self._read(ref.load(), []).items():
+                for key, series in self._read(ref.load(), self.failures).items():
                     current.setdefault(key, series)
 
     def _read(
         self, visit: Visit, failures: list[Failure], only: set[Command] | None = None
     ) -> dict[_Key, list[Fact[Parsed]]]:
-        read: dict[_Key, list[Fact[Parsed]]] = defaultdict(list)
+        read: dict[_Key, list[Fact[Parsed]]] = {}
         for capture in visit.captures:
             command = identify(capture.command)
             if capture.command in VIEW_COMMANDS:
@@ -118,7 +131,8 @@ class Readings:
             if capture.time is None:
                 # In a terminal log, a failed command that was typed again and worked is no loss.
                 failures[:] = [failure for failure in failures if failure.command != command]
-            read[command, command.filtered].append(result)
+            key = command, command.filtered
+            read[key] = [*read.pop(key, ()), result]  # The newest comes last, and so has the last word.
             if result.value.unread:
                 failures.append(Failure(command, "unreadable", result.about(None, result.value.unread[0])))
         return read
@@ -135,4 +149,4 @@ class Readings:
         return Fact(parsed, source, parsed.line or 1)
 
     def _source(self, capture: Capture) -> Source:
-        return Source(self.device.name, capture, capture.time is not None and capture.time < self._fresh_after)
+        return Source(self.device.name, capture, self._freshness.is_stale(capture.time))

@@ -1,20 +1,11 @@
-"""Readings over time: device clocks, and counters that were read more than once."""
+"""Counters that were read more than once."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from datetime import datetime
 
 from .facts import Fact
 from .model import Rise
-
-
-def device_time(text: str | None) -> datetime | None:
-    """A time on the device's own clock. Logs give the offset only sometimes, so it is always left off."""
-    try:
-        return datetime.fromisoformat(text[:19]) if text else None
-    except ValueError:
-        return None
 
 
 def rise_of(counter: str, readings: Sequence[Fact[int | None]]) -> list[Rise]:

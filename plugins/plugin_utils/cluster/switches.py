@@ -7,29 +7,31 @@ from collections.abc import Iterator
 
 from ..parsers import shapes
 from ..parsers.ports import is_physical, parent_port
-from .facts import Fact
+from .facts import Fact, device_time
+from .hccs_ports import add_hccs
 from .model import End, Switch
 from .readings import Readings
-from .series import device_time, rise_of
+from .series import rise_of
 
 _LOGS = ("vrp.logbuffer", "vrp.trapbuffer", "vrp.terminal_monitor")
-_SAME_EVENT_SECONDS = 2
 
 
 def build_switch(readings: Readings) -> Switch:
     device = readings.device
     identities = [fact.value for _, fact in readings.all(shapes.SwitchIdentity, "vrp.configuration")]
-    clock = readings.first(shapes.Clock, "vrp.clock")
+    esn = readings.first(shapes.Esn, "vrp.license_esn", "vrp.esn")
     switch = Switch(
         device,
         names=[device.name, *(identity.sysname for identity in identities if identity.sysname)],
         addresses=[address for address in (device.address, *(i.management_ip for i in identities)) if address],
-        now=device_time(clock.value.time) if clock else None,
+        now=readings.now,
+        serial=next(iter(esn.value.esn), None) if esn else None,
     )
     _add_states(switch, readings)
     _add_optics(switch, readings)
     _add_counters(switch, readings)
     _add_downs(switch, readings)
+    add_hccs(switch, readings)
     for alarm in _active_alarms(readings):
         port = alarm.value.port
         if port and is_physical(port):
@@ -57,9 +59,9 @@ def _ends_of(switch: Switch, port: str) -> list[End]:
 def _add_states(switch: Switch, readings: Readings) -> None:
     for _, trouble in readings.all(shapes.Troubleshooting, "vrp.troubleshooting"):
         for report in trouble.value.interfaces:
-            if is_physical(report.port) and report.bit_error_rate is not None:
-                line = report.lines.get("bit_error_rate", [report.line])[0]
-                switch.port(report.port).ber = trouble.about(report.bit_error_rate, line)
+            if is_physical(report.port):
+                fact, end = trouble.about(report, report.line), switch.port(report.port)
+                end.ber, end.speed = fact.field("bit_error_rate"), _speed(fact.field("speed"))
     for _, full in readings.all(shapes.Interfaces, "vrp.interface"):
         for interface in full.value.interfaces:
             if is_physical(interface.port):
@@ -77,8 +79,9 @@ def _add_interface(end: End, fact: Fact[shapes.Interface]) -> None:
     end.up, end.shut_down = fact.about(interface.state == "UP"), interface.admin_down
     end.now = end.now or device_time(interface.now)
     end.in_service = interface.error_down or None
-    if interface.description:
-        end.description = fact.about(interface.description, interface.lines.get("description", [fact.line])[0])
+    end.description, end.speed = fact.field("description"), _speed(fact.field("speed")) or end.speed
+    duplex = fact.field("duplex")
+    end.duplex = duplex.about(duplex.value.lower()) if duplex and duplex.value.lower() in ("full", "half") else None
     if interface.optic:
         end.optics.append(fact.about(interface.optic, interface.optic.line))
     # A port that was never up has a down time too: that of the boot.
@@ -86,14 +89,21 @@ def _add_interface(end: End, fact: Fact[shapes.Interface]) -> None:
         end.downs.append(fact.about(time, interface.lines.get("last_down", [fact.line])[0]))
 
 
+def _speed(printed: Fact[str] | None) -> Fact[int] | None:
+    return printed.about(int(printed.value)) if printed and printed.value.isdecimal() and int(printed.value) else None
+
+
 def _add_optics(switch: Switch, readings: Readings) -> None:
-    # The later kind knows more: only it gives host SNR and lane flags.
     for command, fact in readings.all(shapes.Optics, "vrp.transceiver", "vrp.optical_module"):
         for optic in fact.value.optics:
             for end in _ends_of(switch, optic.port or command.port or "port"):
                 end.optics.append(fact.about(optic, optic.line))
     parts = Counter(parent_port(name) for name in switch.ports)
     for name, end in switch.ports.items():
+        end.optics.sort(key=lambda fact: fact.source.order)
+        # Without the alarms, nothing could show that a port with a module was never in use.
+        if end.optic_with("rx_dbm") and "vrp.alarm_active" not in readings.kinds:
+            end.in_service = True
         if ":" in name:
             end.split = (int(name.rpartition(":")[2]), parts[parent_port(name)])
 
@@ -137,16 +147,10 @@ def _add_pfc(switch: Switch, readings: Readings) -> None:
 
 
 def _add_downs(switch: Switch, readings: Readings) -> None:
-    """The alarm history, the log and the active alarms each tell of the same downs; count each once."""
     for notice in (*_alarms(readings, "vrp.alarm_history", "vrp.alarm_active"), *_messages(readings)):
         value, time = notice.value, device_time(notice.value.time)
         if value.port and is_physical(value.port) and time and value.oper == "DOWN" and value.admin != "DOWN":
-            end = switch.port(value.port)
-            if not any(
-                abs((down.value - time).total_seconds()) <= (_SAME_EVENT_SECONDS if down.source != notice.source else 0)
-                for down in end.downs
-            ):
-                end.downs.append(notice.about(time))
+            switch.port(value.port).add_down(notice.about(time))
 
 
 def _alarms(readings: Readings, *kinds: str) -> Iterator[Fact[shapes.Notice]]:

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Generic, TypeVar
 
 from ..parsers import Command, shapes
 from ..parsers.ports import is_physical, normalise_port
+from ..site.records import PlannedLink
 from .facts import Fact
 from .model import End, Host, JoinedBy, Link, Switch
 from .readings import Readings
@@ -53,16 +54,20 @@ class _Directory(Generic[D]):
 
 
 def join_ends(
-    hosts: Mapping[str, Host], switches: Mapping[str, Switch], readings: Mapping[str, Readings]
+    hosts: Mapping[str, Host],
+    switches: Mapping[str, Switch],
+    readings: Mapping[str, Readings],
+    plan: Sequence[PlannedLink],
 ) -> list[Link]:
-    """Every end is in exactly one link; one whose far end is unknown stands alone."""
+    """Every end is in exactly one link; one whose far end is unknown stands alone. An L1's fixed links are not here."""
     wiring = _Wiring(hosts, switches, readings)
     wiring.by_lldp(earlier=False)
     wiring.by_lldp(earlier=True)
+    wiring.by_plan(plan)
     wiring.by_description()
     wiring.to_unread_neighbours()
     ends = [end for host in hosts.values() for end in host.ends]
-    ends += [end for switch in switches.values() for end in switch.ports.values()]
+    ends += [end for switch in switches.values() for end in switch.ports.values() if end not in wiring.fixed]
     return list(dict.fromkeys(wiring.links.get(end) or Link(end) for end in ends))
 
 
@@ -72,6 +77,7 @@ class _Wiring:
     ) -> None:
         self.hosts, self.switches, self.readings = hosts, switches, readings
         self.links: dict[End, Link] = {}
+        self.fixed = {switch.ports[name] for switch in switches.values() for name in switch.xpu_ports}
         self._hosts = _Directory(hosts.values())
         self._switches = _Directory(switches.values())
         self._by_address: dict[str, list[Switch]] = defaultdict(list)
@@ -95,9 +101,31 @@ class _Wiring:
                         if is_physical(neighbor.local):
                             self._join_neighbor(switch.port(neighbor.local), neighbor, how)
 
+    def by_plan(self, plan: Sequence[PlannedLink]) -> None:
+        heard = self._heard_now()
+        for planned in plan:
+            ends = (
+                self._planned(planned.a_device, planned.a_component),
+                self._planned(planned.b_device, planned.b_component),
+            )
+            if all(heard.get(end, far.device).lower() == far.device.lower() for end, far in (ends, ends[::-1])):
+                self._join(*ends, "cabling_plan")
+
+    def _planned(self, device: str, component: str) -> End:
+        host, switch = self._hosts.find(device), self._switch(device, device)
+        if switch:
+            return switch.ports.get(component) or End(switch.device.name, component, "switch")
+        found = (end for end in host.ends if end.component == component) if host else iter(())
+        scope = "switch" if is_physical(component) else "npu"
+        return next(found, None) or End(host.device.name if host else device, component, scope)
+
+    def _heard_now(self) -> dict[End, str]:
+        """The ends whose LLDP names a device, but no end that was collected."""
+        return {end: far.device for end, far, how in self._unread if how == "lldp"}
+
     def by_description(self) -> None:
         """Descriptions go out of date, and count NPUs from 0 or 1. They are believed unless LLDP mostly says no."""
-        heard = {end: far.device for end, far, how in self._unread if how == "lldp"}
+        heard = self._heard_now()
         for switch in self.switches.values():
             if any(end.description and end not in self.links for end in switch.ports.values()):
                 claims = [(end, far) for end in switch.ports.values() if (far := self._described(end))]
@@ -119,7 +147,10 @@ class _Wiring:
             yield from readings.earlier(shape, kind) if earlier else readings.all(shape, kind)
 
     def _has_loose(self, ends: Iterable[End]) -> bool:
-        return any(end not in self.links and (end.up is None or end.is_down) for end in ends)
+        return any(
+            end not in self.links and end not in self.fixed and (end.up is None or end.is_down or end.hears_nobody)
+            for end in ends
+        )
 
     def _join_npu(self, host: Host, command: Command, heard: shapes.HostLldp, how: JoinedBy) -> None:
         npu = host.npus.get(command.npu)
@@ -161,9 +192,10 @@ class _Wiring:
         return None
 
     def _join(self, one: End, other: End, how: JoinedBy) -> None:
-        if one is other or one in self.links or other in self.links:
+        if one is other or any(end in self.links or end in self.fixed for end in (one, other)):
             return
-        if how != "lldp" and one.up and other.up and one.up.value != other.up.value:
+        looped = any(end.dfx and end.dfx.value.loopback for end in (one, other))
+        if how != "lldp" and not looped and one.up and other.up and one.up.value != other.up.value:
             return  # One is up and the other is down, so the cable has been moved since.
         a, b = sorted((one, other), key=lambda end: (not end.on_host, end.device, end.component or ""))
         self.links[one] = self.links[other] = Link(a, b, how)

@@ -25,6 +25,7 @@ from .records import Capture, Device, Problem, Visit, VisitRef
 FORMAT = 1
 MANIFEST = "npuops-bundle.json"
 BUNDLES = "bundles"
+VISIT_FILE = re.compile(r"[\w-]+-[0-9a-f]{8}\.(log|json)")
 
 
 def create_bundle(output: Path, devices: Sequence[Device], now: float | None = None) -> Path:
@@ -77,12 +78,14 @@ def visit_files(bundle: Path, device: str) -> tuple[Path, Path]:
 
 
 def is_bundle(folder: Path) -> bool:
-    return (folder / MANIFEST).is_file()
+    """A bundle that lost its manifest is still one, so that it is refused and not taken for saved output."""
+    indexes = (path for path in folder.glob("*-????????.json") if VISIT_FILE.fullmatch(path.name))
+    return (folder / MANIFEST).is_file() or any(path.with_suffix(".log").is_file() for path in indexes)
 
 
 def list_bundles(output: Path) -> list[Path]:
     """The bundles under an output folder, oldest first."""
-    return sorted(manifest.parent for manifest in (output / BUNDLES).glob(f"*/{MANIFEST}"))
+    return sorted(folder for folder in (output / BUNDLES).glob("*") if folder.is_dir() and is_bundle(folder))
 
 
 def read_bundle(bundle: Path) -> list[VisitRef]:

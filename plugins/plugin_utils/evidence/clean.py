@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..errors import InputError
 from ..files import TEMPORARY_PREFIX, writing_to
-from .bundle import MANIFEST, list_bundles, read_bundle, visit_files
+from .bundle import MANIFEST, VISIT_FILE, list_bundles, read_bundle, visit_files
 
 DEMO = "demo"
 """The folder under the output folder that holds the demo's bundles, apart from real ones."""
-_VISIT_FILE = re.compile(r"[\w-]+-[0-9a-f]{8}\.(log|json)")
 
 
 @dataclass
@@ -36,7 +34,7 @@ def clean(output: Path, dry_run: bool = False) -> Cleaned:
         if not dry_run:
             with writing_to(bundle):
                 for file in ours:
-                    file.unlink()
+                    file.unlink(missing_ok=True)
                 if not foreign:
                     bundle.rmdir()
     return cleaned
@@ -48,5 +46,5 @@ def _own_files(bundle: Path) -> list[Path]:
     try:
         named = {path for visit in read_bundle(bundle) for path in visit_files(bundle, visit.device.name)}
     except InputError:
-        named = {path for path in files if _VISIT_FILE.fullmatch(path.name)}
+        named = {path for path in files if VISIT_FILE.fullmatch(path.name)}
     return [*(path for path in files if path in named or path.name.startswith(TEMPORARY_PREFIX)), bundle / MANIFEST]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
@@ -13,7 +13,11 @@ from ..text import clean_terminal
 from .terminal_logs import Section, split_log, turn_starts
 
 _DEVICE_KINDS: dict[str, DeviceKind] = {"host": "host", "bmc": "bmc", "switch": "switch"}
-_LOOPED_TOOL = re.compile(r"^for .*?((?:hccn_tool|npu-smi)[^;]*)")
+_QUERY = re.compile(r"(?:hccn_tool|npu-smi|ipmcget) [^;&]*")
+_VARIABLE = re.compile(r'"?\$\{?\w+\}?"?|\{\}')
+_REPEATER = re.compile(r"\b(?:for|while|xargs|pdsh|pssh|clush|ansible)\b")
+_REMOTE = re.compile(r"ssh(?: +-\w(?: +[\d/~]\S*| +\w+=\S+)?)* +(?:\S+@)?([\w.:-]+) ")
+_PAGER = "---- More ----"
 # The vendor's scripts save a host's state twice, around a job.
 _SNAPSHOT = re.compile(r"[-_. ]?(?:npu_info_)?(?P<when>before|after)$", re.IGNORECASE)
 _REPEATS_ITS_FIRST_LINE = ("hccn.conf", "hccn.ping", "hccn.stat_history", "hccn.link_stat", "hccn.dev_info")
@@ -29,10 +33,12 @@ class _Part:
     captures: list[Capture]
     bare: bool = False
     """One command's text, with no command line."""
+    session: int = 0
+    cut: bool = False
 
 
 class SavedFiles:
-    """Gathers files, then decides which of them speak of one device."""
+    """Gathers files, then names the devices in them."""
 
     def __init__(self) -> None:
         self._parts: list[_Part] = []
@@ -44,27 +50,23 @@ class SavedFiles:
         return bool(parts)
 
     def visits(self, default_name: str | None = None) -> list[Visit]:
-        """Files are kept apart unless they name the same device, since a healthy one could hide another's fault."""
-        devices: dict[tuple[str, DeviceKind, str], list[Capture]] = defaultdict(list)
+        """One visit for each file and device, in the order of the files' names, with numbers in them counted."""
         folders = _folders_of_one_device(self._parts)
+        visits: dict[tuple[str, DeviceKind, str, int], Visit] = {}
         for part in sorted(self._parts, key=_in_time_order):
-            if part.name or default_name:
-                key = (part.name or default_name or "", part.kind, "")
-            elif part.bare and (part.file.parent, part.kind) in folders:
-                key = (part.file.parent.name, part.kind, str(part.file.parent))
+            stem = _SNAPSHOT.sub("", part.file.stem)
+            if part.bare and (part.file.parent, part.kind) in folders:
+                name, origin = part.file.parent.name, str(part.file.parent)
+            elif stem != part.file.stem:
+                name, origin = stem or part.file.parent.name or part.file.stem, str(part.file.parent / stem)
             else:
-                stem = _SNAPSHOT.sub("", part.file.stem)
-                key = (stem or part.file.parent.name or part.file.stem, part.kind, str(part.file.parent / stem))
-                key = key if _SNAPSHOT.search(part.file.stem) else (*key[:2], str(part.file))
-            devices[key] += part.captures
-        uses = Counter(name for name, _, _ in devices)
-        paths = Counter(path or name for name, _, path in devices)
-        visits = []
-        for (name, kind, path), captures in devices.items():
-            unique = name if uses[name] == 1 else path or name
-            unique += f" ({kind})" if uses[name] > 1 and paths[path or name] > 1 else ""
-            visits.append(Visit(Device(unique, kind), None, captures))
-        return visits
+                name, origin = stem, str(part.file)
+            name = part.name or default_name or name
+            key = (name, part.kind, origin, 0 if part.name else part.session)
+            visit = visits.setdefault(key, Visit(Device(name, part.kind), None))
+            visit.captures += part.captures
+            visit.problem = Problem.CUT_SHORT if part.cut else visit.problem
+        return list(visits.values())
 
 
 def read_saved(text: str, file: str, device: str) -> list[Visit]:
@@ -92,37 +94,61 @@ def visits_of(captures: list[Capture], device: str) -> list[Visit]:
 def _read_parts(text: str, file: str) -> list[_Part]:
     path = PurePosixPath(file.replace("\\", "/"))
     preamble, sections = split_log(clean_terminal(text))
-    parts: dict[tuple[DeviceKind, str | None], _Part] = {}
     bare = not any(identify(section.command) for section in sections)
     # Text above the first command line may be the output of one that scrolled away.
     recognised = recognise("\n".join(preamble)) if any(preamble) else None
     if recognised:
         sections.insert(0, Section(_spelling(recognised), None, 1, preamble))
+    pagers = {number for number, line in enumerate(text.split("\n"), 1) if _PAGER in line}
+    parts: dict[tuple[DeviceKind, str | None, int], _Part] = {}
+    renamed = 0
     for section in sections:
         found = _capture(section, file)
-        if found:
-            kind = _DEVICE_KINDS[found[0].device_kind]
-            parts.setdefault((kind, section.device), _Part(path, kind, section.device, [], bare)).captures += [found[1]]
+        if found is None:
+            continue
+        command, capture, device = found
+        kind = _DEVICE_KINDS[command.device_kind]
+        renamed += command.kind == "host.hostname" and any(
+            earlier.command == capture.command and earlier.output.split() != capture.output.split()
+            for part in parts.values()
+            for earlier in part.captures
+        )
+        session = 0 if device else section.session + renamed
+        part = parts.setdefault((kind, device, session), _Part(path, kind, device, [], bare, session))
+        part.captures.append(capture)
+        part.cut = part.cut or _ends_at_pager(section, pagers)
     for part in parts.values():
-        named = {other.name for other in parts.values() if other.kind == part.kind and other.name}
-        part.name = part.name or _own_name(part) or (named.pop() if len(named) == 1 else None)
+        part.name = part.name or _own_name(part)
     return list(parts.values())
 
 
-def _capture(section: Section, file: str) -> tuple[Command, Capture] | None:
-    looped = _LOOPED_TOOL.match(section.command)
-    typed = re.sub(r'"?\$\{?\w+\}?"?', "0", looped[1]) if looped else section.command
-    command = identify(typed)
-    output = "\n".join(section.lines)
+def _ends_at_pager(section: Section, pagers: set[int]) -> bool:
+    """The user left the pager, or the file ends at it."""
+    last = max((at for at, line in enumerate(section.lines) if line.strip()), default=-1)
+    return any(section.first_line + at in pagers for at in range(last + 1, len(section.lines) + 1))
+
+
+def _capture(section: Section, file: str) -> tuple[Command, Capture, str | None] | None:
+    """The query, its output, and the device that ran it."""
+    typed, device, several = section.command, section.device, False
+    if identify(typed) is None or "$" in typed:
+        # The query may be wrapped in watch, ssh or docker, follow cd, or be one of several on the line.
+        queries = [query for text in _QUERY.findall(typed) if identify(query := _VARIABLE.sub("0", text).strip("'\" "))]
+        if not queries:
+            return None
+        several = len(queries) > 1 or bool(_VARIABLE.search(typed) or _REPEATER.search(typed))
+        remote = _REMOTE.match(typed)
+        typed, device = queries[0], remote[1] if remote else device
+    command, output = identify(typed), "\n".join(section.lines)
     if command is None or (command.filtered and not output.strip()):
         return None
     per_chip = command.kind.startswith("hccn.") and command.kind not in _REPEATS_ITS_FIRST_LINE and "|" not in output
-    several = bool(looped) or (per_chip and not command.filtered and len(turn_starts(section.lines)) > 1)
+    several = several or (per_chip and not command.filtered and len(turn_starts(section.lines)) > 1)
     problem = Problem.SEVERAL_CHIPS if several else None
     capture = Capture(
         typed, output, problem=problem, file=file, first_line=section.first_line, complete=section.complete
     )
-    return command, capture
+    return command, capture, device
 
 
 def _spelling(command: Command) -> str:
@@ -147,9 +173,11 @@ def _own_name(part: _Part) -> str | None:
     return None
 
 
-def _in_time_order(part: _Part) -> tuple[bool, str]:
+def _in_time_order(part: _Part) -> tuple[bool, list[str]]:
     snapshot = _SNAPSHOT.search(part.file.stem)
-    return bool(snapshot and snapshot["when"].lower() == "after"), str(part.file)
+    return bool(snapshot and snapshot["when"].lower() == "after"), [
+        word.zfill(20) if word.isdecimal() else word for word in re.split(r"(\d+)", str(part.file))
+    ]
 
 
 def _folders_of_one_device(parts: list[_Part]) -> set[tuple[PurePosixPath, DeviceKind]]:

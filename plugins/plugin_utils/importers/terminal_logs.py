@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ..parsers import identify
 
@@ -26,6 +26,11 @@ _TOOLS = re.compile(
     r"(?:cat +/|pip3? +list|npu-smi +[a-z]|hccn_tool +-|ipmc[gs]et +-|display +[a-z]|for \w+ in .*; ?do )"
 )
 """Without a prompt, only these and the known commands are taken for command lines."""
+_FACTORY_NAMES = ("localhost", "localhost.localdomain", "huawei", "ubuntu", "debian", "openeuler", "euleros", "kylin")
+_HOP = re.compile(
+    r"exit|logout|(?:ssh|s?telnet)(?: +-\w(?: +[\d/~]\S*| +\w+=\S+)?)* +(?:\S+@)?(?P<target>[\w.:-]+)(?: +-p ?\d+)?"
+)
+_ANY_PROMPT = re.compile(r"[^|]{0,80}?[%$#>➜❯][^|]{0,40}? (?=(?:sudo +)?\S*(?:hccn_tool|npu-smi|ipmcget) )")
 _RULE = re.compile(r"={20,}")
 
 
@@ -38,6 +43,8 @@ class Section:
     first_line: int
     lines: list[str] = field(default_factory=list)
     complete: bool = False
+    session: int = 0
+    """Rises with each login or logout, which is all that parts devices whose prompts do not name them."""
 
 
 def split_log(text: str) -> tuple[list[str], list[Section]]:
@@ -45,15 +52,20 @@ def split_log(text: str) -> tuple[list[str], list[Section]]:
     lines = _without_stamps(text).split("\n")
     preamble: list[str] = []
     sections: list[Section] = []
+    session, target = 0, None
     switches = {name for line in lines if (name := _switch_named_by(line))}
     for number, line in enumerate(lines, 1):
         found = _command_in(line.strip(), switches) if len(line) < _LONGEST_COMMAND else None
         if found is None:
             (sections[-1].lines if sections else preamble).append("" if _frames_command(lines, number) else line)
             continue
+        command, device = found
         if sections:
             sections[-1].complete = True
-        sections.append(Section(*found, number + 1))
+        named = None if (device or "").lower() in _FACTORY_NAMES else device
+        sections.append(Section(command, named or target, number + 1, session=session))
+        if hop := _HOP.fullmatch(command):
+            session, target = session + 1, hop["target"]
     return preamble, [part for section in sections for part in _unroll(section)]
 
 
@@ -83,7 +95,7 @@ def _command_in(line: str, switches: set[str]) -> tuple[str, str | None] | None:
     """The command on this line, and the device that its prompt names."""
     if match := _SHELL_PROMPT.match(line):
         name = match["bracketed"] or match["plain"] or match["suse"]
-        return line[match.end() :].strip(), None if name == "localhost" else name
+        return line[match.end() :].strip(), name
     if match := _BMC_PROMPT.match(line):
         return line[match.end() :].strip(), None
     if match := _SWITCH_PROMPT.match(line):
@@ -91,10 +103,12 @@ def _command_in(line: str, switches: set[str]) -> tuple[str, str | None] | None:
         names = [name for name in switches if view == name or (match["system"] and view.startswith(name + "-"))]
         if names:
             return line[match.end() :].strip(), min(names, key=len) if match["system"] else view
+    if (match := _ANY_PROMPT.match(line)) and not line.startswith("for") and identify(line[match.end() :]):
+        return line[match.end() :], None
     prompt = _BARE_PROMPT.match(line)
     command = line[prompt.end() :] if prompt else line
     starts_like_one = command[:1].islower() or command.startswith("/") or command[:3].lower() == "dis"
-    if (starts_like_one and identify(command)) or _TOOLS.match(command):
+    if (starts_like_one and identify(command)) or _TOOLS.match(command) or command.startswith("ssh "):
         return command, None
     return (command, None) if prompt and prompt[0].startswith("$") else None
 
@@ -115,7 +129,13 @@ def _unroll(section: Section) -> list[Section]:
         return [section]
     skip = 1 if loop["echo"] else 0
     return [
-        Section(command, section.device, section.first_line + start + skip, section.lines[start + skip : stop], True)
+        replace(
+            section,
+            command=command,
+            first_line=section.first_line + start + skip,
+            lines=section.lines[start + skip : stop],
+            complete=True,
+        )
         for command, start, stop in zip(commands, starts, [*starts[1:], len(section.lines)])
     ]
 

@@ -8,10 +8,12 @@ from typing import Any
 
 from ..cluster.coverage import Coverage
 from ..cluster.facts import Evidence
-from ..cluster.model import Cluster, End
+from ..cluster.model import Cluster
+from ..cluster.rivals import plain_name
 from ..importers.archives import Refusal
 from ..importers.inputs import Inputs
 from ..rules.findings import ADVICE, RULES, Finding, Place, with_causes
+from .port_map import describe_hosts, describe_links
 from .wording import fill, say, say_age, shorten
 
 FORMAT = 1
@@ -44,15 +46,14 @@ def build_report(
         "language": language,
         "simulated": occasion.simulated,
         "verdict": verdict,
-        "drain": sorted({host for root in roots if root.is_fault and not writer.is_stale(root) for host in root.hosts}),
+        "drain": sorted(
+            {plain_name(host) for root in roots if root.is_fault and not writer.is_stale(root) for host in root.hosts}
+        ),
         "findings": [writer.finding(finding, cause) for finding, cause in listed],
         "job": None,
         "coverage": coverage,
-        "links": [
-            {"a": _end(link.a), "b": _end(link.b), "joined_by": link.joined_by}
-            for link in cluster.links
-            if link.b is not None
-        ],
+        "hosts": describe_hosts(cluster),
+        "links": describe_links(cluster),
         "ignored": inputs.ignored,
     }
 
@@ -84,7 +85,7 @@ class _Writer:
             **finding.place._asdict(),
             "location": {"room": device.room if device else None, "rack": device.rack if device else None},
             "peer": finding.peer._asdict() if finding.peer else None,
-            "suspect": finding.suspect,
+            "suspect": _suspect(finding, cause),
             "part": {"kind": finding.part.kind, "serial": finding.part.serial} if finding.part else None,
             "codes": finding.codes,
             "summary": fill(rule, self.language, values).strip(),
@@ -95,7 +96,7 @@ class _Writer:
         }
 
     def is_stale(self, finding: Finding) -> bool:
-        return all(quote.time is not None and quote.time < self.cluster.fresh_after for quote in finding.evidence)
+        return all(self.cluster.freshness.is_stale(quote.time) for quote in finding.evidence)
 
     def coverage(self, coverage: Coverage) -> dict[str, Any]:
         age = None if coverage.time is None else max(0, round(self.now - coverage.time))
@@ -146,8 +147,11 @@ class _Writer:
         return f"{place} ({', '.join(details)})" if details else str(place)
 
 
-def _end(end: End) -> dict[str, Any]:
-    return {"device": end.device, "component": end.component, "module_serial": end.module_serial}
+def _suspect(finding: Finding, cause: Finding | None) -> str:
+    """An effect blames nothing of its own, least of all the end that only suffers."""
+    if cause is None:
+        return finding.suspect
+    return cause.suspect if cause.place == finding.place or cause.suspect == "path" else "undetermined"
 
 
 def _quote(quote: Evidence) -> dict[str, Any]:

@@ -97,6 +97,92 @@ switch_alarm:
 switch_part:
   en: Check the power feed and seating of {here}; replace it if it stays abnormal.
   zh: 检查 {here} 的供电及是否插紧；仍异常则更换。
+shared_module:
+  en: Clean the connector of {here}, then reseat the module; replace it if the links stay bad.
+  zh: 清洁 {here} 的光口并重新插拔光模块；链路仍异常则更换该光模块。
+replace_adapter:
+  en: Reseat the module in {here}; if the errors go on, have its adapter on the NPU board replaced.
+  zh: 重新插拔 {here} 的光模块；仍报错则更换 NPU 板上的光模块转接板。
+npu_board:
+  en: Power-cycle the host; if the fault stays, have the board of {here} reseated, then replaced.
+  zh: 对主机下电再上电；故障仍在则重新插拔 {here} 的单板，无效则更换。
+beyond_module:
+  en: The NPU and module of {here} work, so look at the fibre and at {peer}.
+  zh: "{here} 的 NPU 和光模块正常，请排查光纤和 {peer}。"
+match_settings:
+  en: Give {here} and {peer} the same speed and duplex mode.
+  zh: 将 {here} 与 {peer} 的速率和双工配置为一致。
+enable_lldp:
+  en: Switch on LLDP on the switch port of {here}, or give a cabling plan, so that both ends are judged.
+  zh: 在 {here} 所连交换机端口上开启 LLDP，或提供布线表，以便两端联合诊断。
+reseat_cable:
+  en: Clean and reseat the cable between {here} and {peer}; replace it if the signal stays poor.
+  zh: 清洁并重新插拔 {here} 与 {peer} 之间的线缆；信号仍差则更换。
+hccs_swap:
+  en: >-
+    Reseat the cable between {here} and {peer}. Then swap the compute drawer with another; if the fault moves it is the drawer, else the cable or the L1 board.
+  zh: 重新插拔 {here} 与 {peer} 之间的线缆，再与其他计算抽屉对调；故障跟随则是抽屉，否则是线缆或 L1 单板。
+switch_board:
+  en: Check the power and alarms of {here}; restart it, then have its board replaced.
+  zh: 检查 {here} 的供电和告警；重启无效则更换单板。
+xpu_silent:
+  en: Check the health and logs of {here}; reset it once it is idle, and replace it if timeouts return.
+  zh: 检查 {here} 的健康状态和日志；空闲后复位，超时复现则更换。
+xpu_board:
+  en: Reseat the drawer of {here}; if the links stay bad, have that chip's module replaced.
+  zh: 重新插拔 {here} 所在的抽屉；链路仍异常则更换该芯片模组。
+check_target:
+  en: Collect every L1 and L2 of the super pod; the cause lies beyond {here}. Replace nothing on this alone.
+  zh: 请采集该超节点的全部 L1 和 L2；原因在 {here} 之外，不要仅凭此更换部件。
+stuck_port:
+  en: Check the routes and credit back-pressure of {here}, then the health of {peer}.
+  zh: 检查 {here} 的路由和信用反压，再检查 {peer} 的健康状态。
+name_l1:
+  en: Set ascend_l1 on the host of {here}, or give LLD.xlsx.
+  zh: 请在 {here} 对应的主机上设置 ascend_l1，或提供 LLD.xlsx。
+cpu_board:
+  en: Reseat both CPU drawers; if the links stay bad, have the board of {here} replaced.
+  zh: 重新插拔两个 CPU 抽屉；链路仍异常则更换 {here} 的单板。
+cpu_link:
+  en: Reseat the CPU drawer of {here}, then check L1 port {ports} and its cable.
+  zh: 重新插拔 {here} 的 CPU 抽屉，再检查 L1 端口 {ports} 及其线缆。
+host_power:
+  en: Check that {here} is powered and booted, then its NPU board and cable bundle.
+  zh: 确认 {here} 已上电并正常启动，再检查其 NPU 板和线束。
+stress_core:
+  en: Run an AI Core stress test on {here}; replace it if the test fails.
+  zh: 对 {here} 做 AI Core 压测；不通过则更换。
+npu_cooling:
+  en: Check the cooling of {here} and rule out the job's own errors; if it returns, call the vendor.
+  zh: 检查 {here} 的散热并排除业务自身问题；复现则联系厂商。
+check_cooling:
+  en: Check the fans, airflow and coolant at {here}; then call hardware service.
+  zh: 检查 {here} 的风扇、风道和液冷；之后联系硬件维修。
+ac_cycle:
+  en: Remove and restore AC power to {here}; replace the NPU module if the trip returns.
+  zh: 对 {here} 断开并恢复交流供电；复现则更换 NPU 模组。
+power_feed:
+  en: >-
+    Check that the feed of {here} carries its full load, then remove and restore all power; then call hardware service.
+  zh: 确认 {here} 的供电满足满载需求，再整机断电重上；仍异常则联系硬件维修。
+power_part:
+  en: Call hardware service for {here}; its voltage regulator is failing.
+  zh: "{here} 的电压调节器异常，请联系硬件维修。"
+psip_20a:
+  en: Call hardware service for {here}; suspect the 20 A PSIP module or a 12 V capacitor.
+  zh: 请为 {here} 联系硬件维修；怀疑 20A PSIP 电源模块或 12V 电容。
+psip_6a:
+  en: Call hardware service for {here}; suspect the 6 A PSIP module or a 12 V capacitor.
+  zh: 请为 {here} 联系硬件维修；怀疑 6A PSIP 电源模块或 12V 电容。
+rail_54v:
+  en: Call hardware service for {here}; suspect a part on the NPU's 54 V path.
+  zh: 请为 {here} 联系硬件维修；怀疑 NPU 54V 供电通路上的器件。
+coolant_leak:
+  en: Power off {here} and call hardware service at once.
+  zh: 立即对 {here} 下电并联系硬件维修。
+fan_backplane:
+  en: Reseat the fan backplane of {here} and its cables; replace it if the alarm stays.
+  zh: 重新插拔 {here} 的风扇背板及线缆；告警仍在则更换。
 follows:
   en: Follows from the fault at {root}; mend that first.
   zh: 由 {root} 的故障引起，请先处理该根因。

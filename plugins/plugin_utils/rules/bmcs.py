@@ -1,22 +1,28 @@
-"""The alarms that a BMC holds now."""
+"""What a BMC reports: alarms that are active, recent events that nothing closed, sensors, and dropped links."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ..cluster.facts import Fact
-from ..cluster.model import Bmc
-from ..cluster.series import device_time
+from ..cluster.facts import Fact, device_time
+from ..cluster.light import Light
+from ..cluster.model import Bmc, End
 from ..parsers.shapes import BmcEvent
+from ..superpod import L1Port, Xpu, l1_ports
+from ..tables import load_table
 from .findings import Finding, Part, Place, Severity, one_root
+from .optics import judge_module
+from .profile import Profile
 from .signs import is_recent
 
-NPU_LOST = 0x56000005
 _SEVERITIES: dict[str, Severity] = {"critical": "critical", "major": "warning", "minor": "warning", "normal": "info"}
-# Event text counts boards and dies from 1.
+# Event text counts boards and dies from 1, and CPUs from 0.
 _NPU = re.compile(r"\b(?:NPU|AI Module) ?(\d{1,2})(?:-(\d))?\b", re.IGNORECASE)
+_CPU_LINK = re.compile(r"\bCPU ?(\d)\b.*?\bmacro ?(\d)\b", re.IGNORECASE)
+_ABOUT_A_LINK = re.compile(r"optical|transceiver|network|\bport\b", re.IGNORECASE)
 _PARTS = (
     (re.compile(r"\bfan ?(\d{1,2})?", re.IGNORECASE), "fan", "Fan"),
     (re.compile(r"\b(?:PSU?|power supply) ?(\d{1,2})?\b", re.IGNORECASE), "power_supply", "PSU"),
@@ -24,66 +30,144 @@ _PARTS = (
 _SENSOR_STATES: dict[str, Severity] = {"cr": "critical", "nr": "critical", "nc": "warning"}
 
 
-class NpuAlarm(NamedTuple):
+class NpuEvent(NamedTuple):
+    finding: Finding
     chips: list[int]
     """Both dies, if the event names only their board."""
-    code: int
+    about_link: bool
+
+
+class CpuLinkEvent(NamedTuple):
     finding: Finding
+    ports: list[str]
+    """A CPU and a macro can mean two ports, one on each of its dies."""
 
 
-def judge_bmc(bmc: Bmc) -> tuple[list[Finding], list[NpuAlarm]]:
-    """Return the BMC's own root findings, and the alarms that belong to an NPU of its host."""
+@dataclass
+class BmcFindings:
+    own: list[Finding] = field(default_factory=list)
+    on_npus: list[NpuEvent] = field(default_factory=list)
+    on_cpu_links: list[CpuLinkEvent] = field(default_factory=list)
+
+    def extend(self, other: BmcFindings) -> None:
+        self.own += other.own
+        self.on_npus += other.on_npus
+        self.on_cpu_links += other.on_cpu_links
+
+    def about_port(self, port: str) -> list[Finding]:
+        """The events of the CPU link on this L1 port that no other port has taken."""
+        return [event.finding for event in self.on_cpu_links if port in event.ports and event.finding.peer is None]
+
+
+def judge_bmc(bmc: Bmc, profile: Profile) -> BmcFindings:
+    found = BmcFindings()
     by_part: dict[str | None, list[Finding]] = {}
-    on_npus = []
-    for fact in bmc.active if bmc.active_known else _open_events(bmc):
-        finding = _alarm(bmc, fact)
-        chips = _chips(bmc, fact.value.description)
-        if chips:
-            owner = bmc.host.device.name if bmc.host else bmc.device.name
-            finding.place, finding.part = Place(owner, f"NPU {chips[0]}"), Part("npu")
-        if chips and bmc.host:
-            on_npus.append(NpuAlarm(chips, fact.value.code_number, finding))
+    for fact in _current_events(bmc):
+        finding, text = _event(bmc, fact), fact.value.description
+        cpu, chips = _CPU_LINK.search(text), _chips(bmc, text)
+        if finding.rule == "bmc.cpu_link" and cpu:
+            found.on_cpu_links.append(_on_cpu_link(finding, Xpu("cpu", int(cpu[1])), int(cpu[2])))
+        elif chips:
+            finding.place, finding.part = Place(bmc.device.name, f"NPU {chips[0]}"), Part("npu")
+            found.on_npus.append(
+                NpuEvent(finding, chips, finding.rule == "bmc.alarm" and bool(_ABOUT_A_LINK.search(text)))
+            )
         else:
             by_part.setdefault(finding.place.component, []).append(finding)
     for finding in _sensors(bmc):
         name = (finding.place.component or "").lower()
         quoting = (part for part, signs in by_part.items() if name in signs[0].values["text"].lower())
         by_part.setdefault(next(quoting, _part_in(name)[1] or finding.place.component), []).append(finding)
-    roots = [root for signs in by_part.values() for root in one_root(signs)]
+    for _, _, label in _PARTS:
+        # Lost redundancy names no unit, and follows from the one that failed.
+        unit = next((part for part in by_part if part and part.startswith(f"{label} ")), None)
+        if unit and label in by_part:
+            by_part[unit] += by_part.pop(label)
+    found.own = [root for signs in by_part.values() for root in one_root(signs)]
     if bmc.unhealthy:
         values = {"code": "-", "text": bmc.unhealthy.value}
-        roots.append(Finding("bmc.alarm", "warning", Place(bmc.device.name, None), bmc.unhealthy.quote(), values))
-    return roots, on_npus
+        found.own.append(Finding("bmc.alarm", "warning", Place(bmc.device.name, None), bmc.unhealthy.quote(), values))
+    found.on_npus += _dropped_links(bmc, profile)
+    return found
 
 
-def _open_events(bmc: Bmc) -> list[Fact[BmcEvent]]:
-    """Without the list of active alarms: the log's recent events that nothing has closed."""
-    newest: dict[tuple[int, str], Fact[BmcEvent]] = {}
+def _current_events(bmc: Bmc) -> list[Fact[BmcEvent]]:
+    """The active alarms, and the log's events of the last day that are not among them and were not closed.
+
+    Some events, such as an ECC error, happen once and never become an alarm.
+    """
+    newest: dict[tuple[int, tuple[str, ...]], Fact[BmcEvent]] = {}
     for fact in sorted(bmc.log, key=lambda fact: (fact.value.time or "", fact.value.id or 0)):
-        newest[fact.value.code_number, fact.value.description] = fact
-    return [
+        newest[_subject(fact.value)] = fact
+    for fact in bmc.active:
+        newest.pop(_subject(fact.value), None)
+    now = bmc.now or max(filter(None, (device_time(fact.value.time) for fact in bmc.log)), default=None)
+    least = ("critical", "major") if bmc.active_known else ("critical", "major", "minor")
+    return bmc.active + [
         fact
         for fact in newest.values()
         if (fact.value.status or "").lower() != "deasserted"
-        and fact.value.severity.lower() != "normal"
-        and is_recent(device_time(fact.value.time), bmc.now)
+        and (fact.value.severity.lower() in least or _known(fact.value))
+        and is_recent(device_time(fact.value.time), now)
     ]
 
 
-def _alarm(bmc: Bmc, fact: Fact[BmcEvent]) -> Finding:
+def _subject(event: BmcEvent) -> tuple[int, tuple[str, ...]]:
+    """What an event is about. Its closing may bear the next, even code, and give other readings."""
+    closes = (event.status or "").lower() == "deasserted" and event.code_number % 2 == 0 and not _known(event)
+    return event.code_number - closes, tuple(
+        re.findall(r"[A-Za-z_]+ ?\d+(?:-\d)?\b(?![.%])|PORT[A-Z]", event.description)[:2]
+    )
+
+
+def _known(event: BmcEvent) -> dict[str, str] | None:
+    entries: list[dict[str, str]] = load_table(__file__, "bmc_events.yml").get(event.code_number, [])
+    return next((entry for entry in entries if entry.get("text", "").lower() in event.description.lower()), None)
+
+
+def _event(bmc: Bmc, fact: Fact[BmcEvent]) -> Finding:
     event = fact.value
+    known = _known(event) or {}
     part, component = _part_in(event.description)
-    grave = event.severity.lower() in ("critical", "major")
+    severity = _SEVERITIES.get(event.severity.lower(), "warning")
+    grave = event.severity.lower() in ("critical", "major") or (bool(known) and severity == "info")
     return Finding(
-        "bmc.alarm",
-        _SEVERITIES.get(event.severity.lower(), "warning"),
+        known.get("rule", "bmc.alarm"),
+        "warning" if known and severity == "info" else severity,
         Place(bmc.device.name, component or f"event {event.code}"),
         fact.quote(),
         {"code": event.code, "text": event.description},
         part=part,
         codes=[event.code],
+        action=known.get("advice"),
         hosts=(bmc.host.device.name,) if bmc.host and grave else (),
     )
+
+
+def _on_cpu_link(finding: Finding, cpu: Xpu, macro: int) -> CpuLinkEvent:
+    ports: list[L1Port] = [port for port in l1_ports().values() if (port.xpu, port.macro) == (cpu, macro)]
+    finding.place, finding.suspect = Place(finding.place.device, f"{cpu} macro {macro}"), "undetermined"
+    finding.values["ports"] = " / ".join(port.name for port in ports) or "?"
+    return CpuLinkEvent(finding, [port.name for port in ports])
+
+
+def _dropped_links(bmc: Bmc, profile: Profile) -> Iterator[NpuEvent]:
+    """The BMC records a module's readings when its link drops. The newest of each chip counts, if it is recent."""
+    newest = {fact.value.chip: fact for fact in sorted(bmc.snapshots, key=lambda fact: fact.value.time or "")}
+    for chip, fact in newest.items():
+        if is_recent(device_time(fact.value.time), bmc.now):
+            light = Light(End(bmc.device.name, f"NPU {chip}", "npu", optics=[fact.about(fact.value.optic)]))
+            light.wavelength = light.wavelength or 850
+            light.drop_unused(None)
+            signs = [one for group in vars(judge_module(light, profile)).values() for one in group]
+            values = {
+                "time": (fact.value.time or "").replace("T", " "),
+                "text": ", ".join(one.rule for one in signs) or "-",
+            }
+            place = Place(bmc.device.name, f"NPU {chip}")
+            finding = Finding("bmc.link_dropped", "warning" if signs else "info", place, fact.quote(), values)
+            finding.suspect, finding.hosts = "undetermined", (bmc.host.device.name,) if bmc.host else ()
+            yield NpuEvent(finding, [chip], True)
 
 
 def _sensors(bmc: Bmc) -> Iterator[Finding]:

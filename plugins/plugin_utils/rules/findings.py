@@ -48,10 +48,15 @@ class Finding:
     hosts: tuple[str, ...] = ()
     """The hosts that cannot run jobs while this fault stands."""
     effects: list[Finding] = field(default_factory=list)
+    cause: Finding | None = None
 
     @property
     def id(self) -> str:
         return f"{self.rule}:{self.place.device}:{self.place.component or '-'}"
+
+    @property
+    def explained(self) -> bool:
+        return self.cause is not None
 
     @property
     def is_fault(self) -> bool:
@@ -59,12 +64,15 @@ class Finding:
 
     def explain(self, signs: Iterable[Finding]) -> None:
         """Hang other signs of the same fault under this one. A cause is as grave as its worst effect."""
+        root = self.cause or self
         for sign in list(signs):
-            if sign is not self:
-                self.effects += [sign, *sign.effects]
+            if sign is not root and sign.cause is None:
+                for effect in (sign, *sign.effects):
+                    effect.cause = root
+                root.effects += [sign, *sign.effects]
                 sign.effects = []
-                self.severity = worst(self.severity, sign.severity)
-                self.hosts = tuple(dict.fromkeys(self.hosts + sign.hosts))
+                root.severity = worst(root.severity, sign.severity)
+                root.hosts = tuple(dict.fromkeys(root.hosts + sign.hosts))
 
 
 def worst(*severities: Severity) -> Severity:

@@ -18,6 +18,9 @@ metrics:
   pause_rate: frames/s
   link_downs: per 24 h
   isolated_pages: pages
+  cdr_snr: dB
+  hilink_snr: linear
+  uncorrectable: codewords
 
 sources:
   vendor: the vendor's toolkit, ascend-fd-tk
@@ -40,6 +43,9 @@ limits:
     error_rise: {high_warn: 0, source: damage}
     pause_rate: {high_warn: 100000, source: pause}
     link_downs: {high_warn: 5, source: vendor}
+    cdr_snr: {low_alarm: 20, source: vendor}
+    hilink_snr: {low_alarm: 400000, source: vendor}
+    uncorrectable: {high_warn: 10, source: vendor}
     isolated_pages: {high_alarm: 63, source: spare_rows}
   npu:
     tx_power: {low_alarm: 0.2 mW, high_alarm: 2.5 mW, source: vendor}

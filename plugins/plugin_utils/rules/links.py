@@ -12,14 +12,17 @@ from dataclasses import dataclass
 
 from ..cluster.light import NO_LIGHT_DBM, Light
 from ..cluster.model import End, Link
+from .board import adapter_signs, loopback_signs, retimer_signs
 from .findings import Finding, Part, Suspect
+from .hccs import signal_signs
 from .optics import ModuleSigns, judge_module, losses, path_loss
 from .profile import Profile
 from .signs import is_recent, module_of, place_of, sign
-from .symptoms import symptoms, traffic
+from .symptoms import in_order, mismatches, symptoms, traffic
 
 VOUCHING_SECONDS = 3600
 """A transmitter that was read longer than this before the receiver may have failed since."""
+SAME_RUN_SECONDS = 60
 MONITOR_ERROR_DB = 3.0
 _FIBRE = Part("fibre")
 
@@ -60,6 +63,8 @@ def judge_link(link: Link, profile: Profile, hosts: Iterable[str]) -> list[Findi
         roots = _Diagnosis(a, b, profile).roots()
     for root in roots:
         root.hosts = () if root.rule == "link.net_health" else tuple(hosts)
+    if link.b is None and a.hears_nobody and a.up and a.up.value:
+        roots.append(sign("link.no_neighbour", "info", a, a.up.quote()))
     roots += [finding for end in link.ends for finding in traffic(end, profile)]
     for finding in (finding for root in roots for finding in (root, *root.effects)):
         far = b if finding.place == place_of(a) else a
@@ -76,7 +81,9 @@ class _Diagnosis:
         for light, far in (lights, lights[::-1]):
             loss = path_loss(light, far, profile) if _vouches(far, light) else []
             sides.append(_Side(light.end, light, judge_module(light, profile), symptoms(light.end, profile), loss))
+            _add_electrical(sides[-1], profile)
         self.a, self.b = sides
+        self.a.symptoms += mismatches(a, b)
         self.ways = ((self.a, self.b), (self.b, self.a))
         self._roots: list[Finding] = []
 
@@ -95,7 +102,7 @@ class _Diagnosis:
 
     def _blame(self, signs: list[Finding], suspect: Suspect, part: Part | None, action: str | None = None) -> Finding:
         root = signs[0]
-        root.suspect, root.part, root.action = suspect, part, action
+        root.suspect, root.part, root.action = suspect, root.part or part, action
         root.explain(signs[1:])
         self._roots.append(root)
         return root
@@ -182,12 +189,25 @@ class _Diagnosis:
 
     def _leftovers(self) -> None:
         """Symptoms hang under a cause if there is one. Alone, they do not tell which end is at fault."""
-        signs = [one for side in (self.a, self.b) for one in side.symptoms + side.signs.alarms]
-        signs.sort(key=lambda one: (not one.is_fault, one.rule != "link.down", one.rule == "link.net_health"))
+        signs = in_order([one for side in (self.a, self.b) for one in side.symptoms + side.signs.alarms])
         if self._roots:
             min(self._roots, key=lambda root: root.severity != "critical").explain(signs)
         elif signs:
             self._blame(signs, "undetermined", None)
+
+
+def _add_electrical(side: _Side, profile: Profile) -> None:
+    """Put what the board says among the module's signs."""
+    end, signs = side.end, side.signs
+    tested = loopback_signs(end)
+    side.symptoms += [one for one in tested if not one.is_fault]
+    signs.dead[:0] = [one for one in tested if one.is_fault]
+    # A broken adapter is why a module does not answer.
+    (signs.dead if signs.dead else signs.board)[:0] = adapter_signs(end)
+    signs.board[:0] = retimer_signs(end, "host", profile)
+    # A module hands on a poor signal either because it gets one, or by its own fault.
+    handed_on = retimer_signs(end, "media", profile) + signal_signs(end, profile)
+    (side.symptoms if signs.dim or signs.noisy or side.loss or end.is_down else signs.laser).extend(handed_on)
 
 
 def _fibre_adds_to_it(weak: Finding, far: _Side) -> bool:
@@ -213,7 +233,12 @@ def _vouches(far: Light, near: Light) -> bool:
         return False
     sent = far.tx.fact.source.capture.time
     received = near.rx.fact.source.capture.time if near.rx.fact else None
-    return sent is None or received is None or received - sent <= VOUCHING_SECONDS
+    predates_fault = near.end.is_down and far.end.up is not None and far.end.up.value
+    return (
+        sent is None
+        or received is None
+        or received - sent <= (SAME_RUN_SECONDS if predates_fault else VOUCHING_SECONDS)
+    )
 
 
 def _is_stale(end: End) -> bool | None:

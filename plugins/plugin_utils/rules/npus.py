@@ -11,7 +11,6 @@ from .profile import Profile
 
 LINK_DOWN_CODES = frozenset({0x81078603})
 """Health codes by which a sound NPU reports that its network port is down."""
-_BOARD_SIZES = {"910": 8, "a2": 8, "a3": 16, "950": 8}
 _PCI_GONE = "ff"
 
 
@@ -48,7 +47,7 @@ def judge_npu(host: Host, npu: Npu, profile: Profile) -> Iterator[Finding]:
                 evidence = npu.ecc.quote(*ecc.lines.get(name, ()))
                 yield npu_finding("npu.hbm_ecc", "critical", host, npu, evidence, value=str(count), memory=memory)
     yield from _health(host, npu)
-    if npu.hccs and (hccs := npu.hccs.value).health not in (None, "OK"):
+    if npu.hccs and ((hccs := npu.hccs.value).health not in (None, "OK") or len(set(filter(None, hccs.lane_mode))) > 1):
         evidence = npu.hccs.quote(*hccs.lines.get("health", ()), *hccs.lines.get("lane_mode", ())[:1])
         lanes = " ".join("-" if width is None else str(width) for width in hccs.lane_mode)
         finding = npu_finding("hccs.degraded", "warning", host, npu, evidence, health=hccs.health or "", lanes=lanes)
@@ -88,7 +87,18 @@ def missing_npus(host: Host, profile: Profile, lost: set[int]) -> dict[int | Non
     if host.listing:
         absent, expected, guessed = _unlisted(host, listed, host.device.npu_count or profile.npu_count, lost)
         gone.update(absent)
-    counts = {"found": str(len(listed - set(gone))), "expected": str(max(expected, len(listed | set(gone))))}
+    found = len(listed - set(gone))
+    if host.pci and not listed and not host.listing:
+        # Only the bus was read.
+        dead = [one.line for one in host.pci.value if one.revision == _PCI_GONE]
+        found, expected = len(host.pci.value) - len(dead), host.device.npu_count or profile.npu_count or 0
+        guessed = not (dead or expected or gone)
+        expected = expected or (host.board_size if host.short_on_bus else len(host.pci.value))
+        if found < expected:
+            gone.setdefault(next(iter(gone), None), []).extend(
+                host.pci.quote(*dead or (one.line for one in host.pci.value))
+            )
+    counts = {"found": str(found), "expected": str(max(expected, len(listed | set(gone))))}
     findings = {}
     for chip, evidence in gone.items():
         npu = host.npus.get(chip) or Npu(chip)
@@ -125,9 +135,8 @@ def _unlisted(
         if host.pci
         else 0
     )
-    board = _BOARD_SIZES.get(host.generation or "", 0)
+    board = host.board_size
     board *= 2 if host.generation == "a2" and max(listed, default=0) >= board else 1
-    # More than half a board is a board with chips missing; fewer may be cards in slots, or a virtual machine.
     usual = board if board / 2 < len(listed) and listed <= set(range(board)) else 0
     known = max(declared or 0, on_bus, len(listed) + len(absent), 0 if listed else 1)
     expected = known if declared else max(known, usual)

@@ -166,6 +166,50 @@ optic.alarm:
   advice: swap_test
   en: "The module raises an alarm: {text}"
   zh: 光模块告警：{text}
+optic.shared_module:
+  category: network
+  when: Every link of a split port, or of a module that two chips share, fails
+  advice: shared_module
+  en: All {value} links of this module fail together.
+  zh: 该光模块的 {value} 条链路同时异常。
+optic.i2c_fault:
+  category: hardware
+  when: The NPU's log has `trans status[0x40]` with `error status[0x10]` in the last day
+  advice: replace_adapter
+  en: The I2C bus to the optical module fails.
+  zh: 光模块 I2C 总线通信故障。
+optic.cdr_host_snr_low:
+  category: hardware
+  when: The retimer's SNR on the NPU's side is under the limit. A raw reading with no unit is not judged
+  limit: cdr_snr
+  advice: npu_board
+  en: The retimer gets {value} dB from the NPU on lane {lanes}, under {limit} ({origin}).
+  zh: CDR 主机侧 lane {lanes} 信噪比 {value} dB，低于 {limit}（{origin}）。
+optic.cdr_media_snr_low:
+  category: network
+  when: The retimer's SNR on the module's side is under the limit
+  limit: cdr_snr
+  advice: replace_module
+  en: The retimer gets {value} dB from the module on lane {lanes}, under {limit} ({origin}).
+  zh: CDR 介质侧 lane {lanes} 信噪比 {value} dB，低于 {limit}（{origin}）。
+optic.loopback_npu:
+  category: hardware
+  when: In the loopback test, the link stays down in mode 1
+  advice: npu_board
+  en: The link stays down when looped back before the module, so the NPU or its board is at fault.
+  zh: 光模块主机侧环回时链路仍 down，故障在 NPU 或其单板。
+optic.loopback_module:
+  category: network
+  when: In the loopback test, the link is up in mode 1 and down in mode 2
+  advice: replace_module
+  en: The link comes up when looped back before the module, but not through it.
+  zh: 主机侧环回正常，介质侧环回时链路 down。
+optic.loopback_passed:
+  category: network
+  when: In the loopback test, the link is up in both modes. A note
+  advice: beyond_module
+  en: The loopback test passed.
+  zh: 环回测试通过。
 
 link.crossed_fibres:
   category: network
@@ -211,6 +255,31 @@ link.errors_rising:
   advice: swap_test
   en: "{counter} rose by {value} between two readings."
   zh: 两次读数之间 {counter} 增加了 {value}。
+link.uncorrectable:
+  category: network
+  when: Three records of the NPU's log within 660 s, in the last day, count more uncorrectable FEC codewords than the limit
+  limit: uncorrectable
+  advice: swap_test
+  en: FEC could not correct up to {value} codewords in three records, the last at {time}.
+  zh: 连续三条日志出现 FEC 不可纠错码字，最多 {value} 个，最近一次在 {time}。
+link.lanes_lost:
+  category: network
+  when: A port that is up runs on fewer lanes than it has
+  advice: swap_test
+  en: The link runs on {value} of {limit} lanes.
+  zh: 链路降 lane：{limit} 条 lane 中仅 {value} 条在工作。
+link.mismatch:
+  category: network
+  when: Both ends give a speed or a duplex mode, and they differ
+  advice: match_settings
+  en: This end is set to {value} and the far end to {far}.
+  zh: 两端速率或双工不一致：本端 {value}，对端 {far}。
+link.no_neighbour:
+  category: network
+  when: An NPU's link is up, and neither LLDP nor anything else names its switch. A note
+  advice: enable_lldp
+  en: The link is up, but its far end is unknown.
+  zh: 链路 up，但对端未知。
 link.ber_high:
   category: network
   when: The bit error rate of a port that is up is over the limit
@@ -279,14 +348,175 @@ npu.hbm_worn:
   zh: HBM 因多比特错误已隔离 {value} 页，超过 {limit}（{origin}）。
 hccs.degraded:
   category: hardware
-  when: HCCS health is not `OK`
+  when: HCCS health is not `OK`, or the chip's links differ in width
   advice: hccs_link
   en: HCCS health is {health}; lanes per link are {lanes}.
   zh: HCCS 健康状态为 {health}，各链路 lane 数为 {lanes}。
+hccs.snr_low:
+  category: network
+  when: A switch chip's SerDes SNR is under the limit. Towards an XPU it blames the cable; on an optical port, that module
+  limit: hilink_snr
+  advice: replace_module
+  en: SerDes SNR is {value} on lane {lanes}, under {limit} ({origin}).
+  zh: lane {lanes} 的 SerDes 信噪比 {value}，低于 {limit}（{origin}）。
+hccs.serdes_lock:
+  category: network
+  when: A SerDes dump has `CDR_LOS = 1`
+  advice: hccs_swap
+  en: The port's SerDes has lost lock.
+  zh: 端口 SerDes 失锁。
+hccs.serdes_power:
+  category: hardware
+  when: "`RX_DIG_CSR119` starts with `0x380`"
+  advice: switch_board
+  en: The port's SerDes has a power fault.
+  zh: 端口 SerDes 电源故障。
+hccs.rx_timeout:
+  category: hardware
+  when: >-
+    Proxy RX timeouts rose, are dated in the last day, or cannot be dated. On a link with no other fault they blame
+    the XPU. An old total is a note
+  advice: xpu_silent
+  en: "{value} requests through {seen_at} got no answer."
+  zh: 经 {seen_at} 的 {value} 次请求无应答（RX 超时）。
+hccs.tx_timeout:
+  category: communication
+  when: >-
+    Proxy TX timeouts, aged likewise. They hang under a fault of the sending port, or of their target's port on the
+    same switch chip
+  advice: check_target
+  en: "{value} requests from {seen_at} could not be sent on."
+  zh: 来自 {seen_at} 的 {value} 次请求发送超时（TX 超时）。
+hccs.stuck:
+  category: network
+  when: The sending or target port of such timeouts holds packets in its RP, LP or VOQ queue, or misses LP routes
+  advice: stuck_port
+  en: Requests time out, and this port holds or loses packets ({counter}).
+  zh: 出现请求超时，且该端口存在窝包或路由未命中（{counter}）。
+hccs.back_pressure:
+  category: network
+  when: A port was back-pressured in the last day. A note
+  advice: check_target
+  en: The port was back-pressured {value} times.
+  zh: 端口被反压 {value} 次。
+hccs.invalid_drops:
+  category: network
+  when: The switch has dropped packets for invalid ports since boot. A note
+  advice: check_target
+  en: "{value} packets for invalid ports were dropped since boot."
+  zh: 启动以来因端口无效丢弃 {value} 个报文。
+hccs.host_ambiguous:
+  category: network
+  when: An L1's server index fits hosts of several super pods. A note
+  advice: name_l1
+  en: "This L1 could serve any of: {text}."
+  zh: 无法确定该 L1 对应哪台主机：{text}。
+hccs.xpu:
+  category: hardware
+  when: All 7 HCCS links of an NPU die, or all 5 of a CPU, fail
+  advice: xpu_board
+  en: All {value} HCCS links of this chip fail together.
+  zh: 该芯片的 {value} 条 HCCS 链路同时异常。
+hccs.switch_chip:
+  category: hardware
+  when: All links of an L1's switch chip fail, or all those to XPUs, or all its uplinks (4 or more)
+  advice: switch_board
+  en: "{value} links of this switch chip fail together."
+  zh: 该交换芯片的 {value} 条链路同时异常。
+hccs.cpu_board:
+  category: hardware
+  when: All 4 CPU links of one switch chip fail
+  advice: cpu_board
+  en: All {value} CPU links of this switch chip fail together.
+  zh: 该交换芯片的 {value} 条 CPU 链路同时异常。
+host.all_links:
+  category: hardware
+  when: All links of a host fail, or all of one plane (4 or more)
+  advice: host_power
+  en: "{value} links of this host fail together."
+  zh: 该主机的 {value} 条链路同时异常。
+switch.all_links:
+  category: hardware
+  when: All known links of a switch fail (4 or more, to two devices or more)
+  advice: switch_board
+  en: All {value} known links of this switch fail together.
+  zh: 该交换机已知的 {value} 条链路同时异常。
 
+bmc.npu_ecc:
+  category: hardware
+  when: A BMC event of a multi-bit ECC error
+  advice: hbm_ecc
+  en: "HBM had an uncorrectable error. (BMC event {code}: {text})"
+  zh: HBM 发生多比特 ECC 错误。（BMC 事件 {code}：{text}）
+bmc.npu_core:
+  category: hardware
+  when: A BMC event of an AI vector core timeout or bus error
+  advice: stress_core
+  en: "An AI core failed. (BMC event {code}: {text})"
+  zh: AI Core 异常。（BMC 事件 {code}：{text}）
+bmc.npu_health:
+  category: hardware
+  when: A BMC event of critical NPU health
+  advice: npu_cooling
+  en: "The NPU's health is critical. (BMC event {code}: {text})"
+  zh: NPU 健康状态紧急。（BMC 事件 {code}：{text}）
+bmc.npu_lost:
+  category: hardware
+  when: A BMC event of lost contact with an NPU
+  advice: npu_missing
+  en: "The BMC lost the NPU. (BMC event {code}: {text})"
+  zh: BMC 与 NPU 失联。（BMC 事件 {code}：{text}）
+bmc.overheat:
+  category: hardware
+  when: A BMC event of an NPU or power part that overheated
+  advice: check_cooling
+  en: "A part overheated. (BMC event {code}: {text})"
+  zh: 部件过温。（BMC 事件 {code}：{text}）
+bmc.power:
+  category: hardware
+  when: A BMC event of a protective power trip
+  advice: ac_cycle
+  en: "Power was cut. (BMC event {code}: {text})"
+  zh: 发生异常掉电。（BMC 事件 {code}：{text}）
+bmc.power_module:
+  category: hardware
+  when: A BMC event of a failed power rail
+  advice: power_part
+  en: "A power rail failed. (BMC event {code}: {text})"
+  zh: 电源轨故障。（BMC 事件 {code}：{text}）
+bmc.coolant_leak:
+  category: hardware
+  when: A BMC event of a coolant leak
+  advice: coolant_leak
+  en: "Coolant is leaking. (BMC event {code}: {text})"
+  zh: 液冷漏液。（BMC 事件 {code}：{text}）
+bmc.pump:
+  category: hardware
+  when: A BMC event of a coolant pump
+  advice: bmc_alarm
+  en: "A coolant pump is failing. (BMC event {code}: {text})"
+  zh: 液冷泵异常。（BMC 事件 {code}：{text}）
+bmc.fan:
+  category: hardware
+  when: A BMC event of a fan or its backplane
+  advice: bmc_alarm
+  en: "Cooling is impaired. (BMC event {code}: {text})"
+  zh: 风扇异常。（BMC 事件 {code}：{text}）
+bmc.cpu_link:
+  category: network
+  when: A BMC event of a degraded CPU link. Where a CPU has the macro on both dies, both L1 ports are named
+  advice: cpu_link
+  en: "A CPU's HCCS link to L1 port {ports} is degraded. (BMC event {code}: {text})"
+  zh: CPU 至 L1 端口 {ports} 的 HCCS 链路降级。（BMC 事件 {code}：{text}）
+bmc.link_dropped:
+  category: network
+  when: The BMC recorded a module's readings as its link dropped, in the last day. A note if they were within limits
+  advice: swap_test
+  en: "The link dropped at {time}. Beyond limits then: {text}."
+  zh: 链路于 {time} 中断。当时越限的项：{text}。
 bmc.alarm:
   category: hardware
-  when: The BMC lists an active alarm. One that names an NPU is placed on that NPU
+  when: Any other active alarm, or Major or Critical event of the last day that was not closed
   advice: bmc_alarm
   en: "BMC alarm {code}: {text}"
   zh: BMC 告警 {code}：{text}
@@ -302,6 +532,12 @@ switch.alarm:
   advice: switch_alarm
   en: "Active alarm {code}: {text}"
   zh: 活动告警 {code}：{text}
+switch.chip_alarm:
+  category: hardware
+  when: An active alarm of an L1's forwarding chip (`0xF1FF09`, `0xF103B0`, `0xF103B6`, `0xF1FF06`)
+  advice: switch_board
+  en: "A forwarding chip is failing (alarm {code}): {text}"
+  zh: 转发芯片故障（告警 {code}）：{text}
 switch.part_abnormal:
   category: hardware
   when: "`display device` shows a board, fan or power module as abnormal or unregistered"

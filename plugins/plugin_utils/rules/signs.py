@@ -5,12 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterable
 from datetime import datetime, timedelta
 
-from ..cluster.facts import Evidence
+from ..cluster.facts import Evidence, Fact, device_time
 from ..cluster.model import End
+from ..parsers.shapes import DeviceLogEvent
 from .findings import Finding, Part, Place, Severity
 from .limits import Breach
 
 RECENT = timedelta(hours=24)
+_ZONES = timedelta(hours=14)
+"""An NPU's log may be in UTC while its host is not."""
 
 
 def place_of(end: End) -> Place:
@@ -55,3 +58,10 @@ def lane_list(lanes: Iterable[int]) -> str:
 def is_recent(time: datetime | None, now: datetime | None) -> bool:
     """An event whose age cannot be told is taken for recent."""
     return time is None or now is None or now - time <= RECENT
+
+
+def recent_log(end: End, event: str) -> list[Fact[DeviceLogEvent]]:
+    now = end.now and end.now - _ZONES
+    return [
+        fact for fact in end.device_log if fact.value.event == event and is_recent(device_time(fact.value.time), now)
+    ]

@@ -13,15 +13,23 @@ _PARTS = (
     (re.compile(r"\b(?:POWER|PWR|PM)(?: ?slot)? ?(?:\d+/)?(\d+)\b", re.IGNORECASE), "power_supply", "PWR"),
     (re.compile(r"\bFAN(?: ?slot)? ?(?:\d+/)?(\d+)\b", re.IGNORECASE), "fan", "FAN"),
 )
+_CHIP_ALARMS = (0x00F1FF09, 0x00F103B0, 0x00F103B6, 0x00F1FF06)
 _PART_KEYS = ("EntPhysicalName", "PowerID", "FanID")
 
 
-def judge_switch(switch: Switch) -> list[Finding]:
-    """An alarm and an abnormal row that name one part are one fault."""
+def judge_switch(switch: Switch, served: tuple[str, ...]) -> list[Finding]:
+    """An alarm and an abnormal row that name one part are one fault. `served` is the host of an L1."""
     by_part: dict[str | None, list[Finding]] = {}
     for finding in (*_alarms(switch), *_parts(switch)):
         by_part.setdefault(finding.place.component, []).append(finding)
-    return [root for signs in by_part.values() for root in one_root(signs)]
+    roots = [root for signs in by_part.values() for root in one_root(signs)]
+    for root in roots:
+        root.hosts = served if root.rule == "switch.chip_alarm" else ()
+    port = next((end.up for end in switch.ports.values() if end.up), None)
+    if switch.host_candidates and port:
+        values = {"text": ", ".join(switch.host_candidates)}
+        roots.append(Finding("hccs.host_ambiguous", "info", Place(switch.device.name, None), port.quote(), values))
+    return roots
 
 
 def _alarms(switch: Switch) -> Iterator[Finding]:
@@ -34,9 +42,10 @@ def _alarms(switch: Switch) -> Iterator[Finding]:
         part, component = _part(named) if named else (None, alarm.port or f"alarm {values['code']}")
         # A trunk or VLAN interface goes down with its ports, which are judged themselves.
         is_fault = (is_grave(alarm) or named is not None) and alarm.oper != "DOWN"
+        of_chip = alarm.id_number in _CHIP_ALARMS
         yield Finding(
-            "switch.alarm",
-            alarm_severity(alarm) if is_fault else "info",
+            "switch.chip_alarm" if of_chip else "switch.alarm",
+            "critical" if of_chip else alarm_severity(alarm) if is_fault else "info",
             Place(switch.device.name, component),
             fact.quote_block(),
             values,

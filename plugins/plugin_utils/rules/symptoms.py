@@ -4,27 +4,43 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from datetime import timedelta
 
-from ..cluster.facts import Fact
+from ..cluster.facts import Fact, device_time
 from ..cluster.model import End
 from ..parsers.shapes import Notice
 from .findings import Finding, Severity
 from .profile import Profile
-from .signs import beyond, is_recent, sign
+from .signs import beyond, is_recent, recent_log, sign
 
 LINK_DOWN_ALARM = 0x08520003
 _UNTESTED = ("success", "init", "detect ip set")
 _FULL_HISTORY_DOWNS = 5
+_BURST_RECORDS = 3
+_BURST = timedelta(seconds=660)
+_OTHER = "any other"
+_ORDER = (
+    "link.mismatch",
+    "link.down",
+    "link.flapping",
+    "link.alarm",
+    "link.lanes_lost",
+    _OTHER,
+    "optic.alarm",
+    "link.net_health",
+)
 _PHYSICAL_LAYER = re.compile(r"crc|error|optic|transceiver|lane|power|signal|flap|fault|fail|\bfec\b", re.IGNORECASE)
 
 
 def symptoms(end: End, profile: Profile) -> list[Finding]:
-    """Gravest first."""
     found = []
     if end.is_down and end.up:
         evidence = end.up.quote() + [quote for alarm in end.alarms if _is_link_down(alarm) for quote in alarm.quote()]
         found.append(sign("link.down", "critical", end, evidence))
-    found += _flaps(end, profile)
+    found += _flaps(end, profile) + _uncorrectable(end, profile)
+    if end.width and not end.is_down and end.width.value[0] < end.width.value[1]:
+        running, total = map(str, end.width.value)
+        found.append(sign("link.lanes_lost", "warning", end, end.width.quote(), value=running, limit=total))
     limits = profile.range(end.scope, "error_rise")
     for rise in end.errors:
         if breach := limits.breach(rise.amount):
@@ -33,6 +49,20 @@ def symptoms(end: End, profile: Profile) -> list[Finding]:
         found.append(beyond("link.ber_high", end, end.ber.quote(), end.ber.value, breach))
     found += [_alarm(end, alarm) for alarm in end.alarms if not _is_link_down(alarm)]
     return found + list(_probe(end))
+
+
+def in_order(signs: list[Finding]) -> list[Finding]:
+    """The sign that best names a fault comes first. An alarm comes early, since it marks the end that noticed."""
+    return sorted(signs, key=lambda one: (not one.is_fault, _ORDER.index(one.rule if one.rule in _ORDER else _OTHER)))
+
+
+def mismatches(a: End, b: End) -> list[Finding]:
+    """Only values that both ends gave are compared."""
+    return [
+        sign("link.mismatch", "warning", a, one.quote() + other.quote(), value=str(one.value), far=str(other.value))
+        for one, other in ((a.speed, b.speed), (a.duplex, b.duplex))
+        if one and other and one.value != other.value
+    ]
 
 
 def traffic(end: End, profile: Profile) -> Iterator[Finding]:
@@ -90,6 +120,25 @@ def _flaps(end: End, profile: Profile) -> list[Finding]:
     if breach := profile.range(end.scope, "link_downs").breach(len(recent) + overflowed):
         return [sign("link.flapping", "critical" if breach.alarm else "warning", end, evidence, **values)]
     return [] if end.is_down else [sign("link.recent_down", "info", end, evidence, **values)]
+
+
+def _uncorrectable(end: End, profile: Profile) -> list[Finding]:
+    limits = profile.range(end.scope, "uncorrectable")
+    over = sorted(
+        (
+            (time, fact.value.count or 0, fact)
+            for fact in recent_log(end, "uncorrectable")
+            if limits.breach(fact.value.count or 0) and (time := device_time(fact.value.time))
+        ),
+        key=lambda record: record[0],
+    )
+    for last in range(len(over), _BURST_RECORDS - 1, -1):
+        burst = over[last - _BURST_RECORDS : last]
+        most = max(count for _, count, _ in burst)
+        if burst[-1][0] - burst[0][0] < _BURST and (breach := limits.breach(most)):
+            evidence = [quote for _, _, fact in burst for quote in fact.quote()]
+            return [beyond("link.uncorrectable", end, evidence, most, breach, time=str(burst[-1][0]))]
+    return []
 
 
 def _probe(end: End) -> Iterator[Finding]:

@@ -4,4 +4,6 @@ ascend_output: ~/.npuops
 ascend_profile: default
 ascend_language: en
 ascend_max_age: 6h
+ascend_lld: ""
+ascend_cabling: ""
 ascend_fail_on: []

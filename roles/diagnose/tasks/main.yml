@@ -6,6 +6,8 @@
     profile: "{{ ascend_profile }}"
     language: "{{ ascend_language }}"
     max_age: "{{ ascend_max_age }}"
+    lld: "{{ ascend_lld }}"
+    cabling: "{{ ascend_cabling }}"
     fail_on: "{{ ascend_fail_on }}"
     playbook: "{{ _ascend_playbook | default('diagnose') }}"
     bundle: "{{ _ascend_judged_bundle | default('') }}"

@@ -4,7 +4,10 @@
     profile: "{{ ascend_profile }}"
     language: "{{ ascend_language }}"
     max_age: "{{ ascend_max_age }}"
+    lld: "{{ ascend_lld }}"
+    cabling: "{{ ascend_cabling }}"
     fail_on: "{{ ascend_fail_on }}"
+    playbook: "{{ _ascend_playbook | default('triage') }}"
     validate_only: true
   run_once: true
   delegate_to: localhost

@@ -26,6 +26,14 @@ argument_specs:
         description: Collected evidence older than this is stale. Seconds, or a form such as C(30m) or C(2d).
         type: raw
         default: 6h
+      ascend_lld:
+        description: The site's C(LLD.xlsx), for rooms, racks and each host's L1 switch.
+        type: str
+        default: ""
+      ascend_cabling:
+        description: A cabling plan as CSV, which joins the links that LLDP does not.
+        type: str
+        default: ""
       ascend_fail_on:
         description: Verdicts that fail the play after the report is written, such as C(faulty,incomplete).
         type: raw

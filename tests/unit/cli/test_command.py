@@ -6,6 +6,8 @@ import pytest
 
 from ansible_collections.npuops.ascend.plugins.plugin_utils import diagnosis
 from ansible_collections.npuops.ascend.plugins.plugin_utils.cli.main import main
+from ansible_collections.npuops.ascend.plugins.plugin_utils.errors import InputError
+from ansible_collections.npuops.ascend.plugins.plugin_utils.settings import check_groups
 from support import ROOT
 from support.outputs import PORT, brief
 
@@ -59,3 +61,9 @@ def test_the_offline_subcommands_need_no_ansible_no_posix_and_no_unicode_console
         command = [sys.executable, "-c", WITHOUT_POSIX, *arguments]
         result = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
         assert (result.returncode, result.stderr) == (status, "")
+
+
+def test_a_misspelt_group_is_refused_but_an_absent_one_is_not():
+    check_groups(["all", "npu_hosts", "web"], ["npu_hosts", "bmcs", "switches"])
+    with pytest.raises(InputError, match="a group 'switch' but no 'switches'"):
+        check_groups(["all", "npu_hosts", "switch"], ["npu_hosts", "bmcs", "switches"])

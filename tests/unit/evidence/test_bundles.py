@@ -148,3 +148,34 @@ def test_clean_deletes_only_what_was_collected(tmp_path, diagnose):
     assert clean(output).kept == [str(mine[0]), str(output / "bundles" / "linked")]
     assert list(first.iterdir()) == mine[:1] and not second.exists()
     assert all(path.exists() for path in (*mine, output / "latest/report.json", elsewhere / bundles.MANIFEST))
+
+
+def test_a_triage_that_reads_no_device_does_not_pass_on_earlier_evidence(tmp_path):
+    store(tmp_path, host())
+    report = run_pipeline(read_settings(output=str(tmp_path)), "triage", bundle=bundles.create_bundle(tmp_path, []))
+    assert report["verdict"] == "incomplete"
+
+
+def test_evidence_from_the_future_is_not_fresh_and_replaces_nothing(tmp_path, diagnose):
+    store(tmp_path / "out", host(age=-DAY))
+    assert coverage_of(diagnose().report, "node")["problem"] == "clock_ahead"
+    store(tmp_path / "out", host(up=False))
+    assert diagnose().status == 1
+
+
+def test_a_bundle_that_lost_its_manifest_is_not_skipped(tmp_path, diagnose):
+    store(tmp_path / "out", host(age=60))
+    (store(tmp_path / "out", host(up=False)) / bundles.MANIFEST).unlink()
+    assert diagnose().status == 3
+
+
+def test_a_bundle_does_not_hide_a_fault_in_a_saved_log_of_its_host(tmp_path, diagnose):
+    (tmp_path / "now.log").write_text("[root@node ~]# hccn_tool -i 0 -link -g\nlink status: DOWN\n")
+    report = diagnose(store(tmp_path / "out", host()), tmp_path / "now.log").report
+    assert (roots(report), report["drain"]) == ([("link.down", "node (now.log) NPU 0", "undetermined")], ["node"])
+
+
+def test_a_switch_that_was_up_before_the_link_fell_clears_nothing(tmp_path, diagnose):
+    store(tmp_path / "out", switch(age=600))
+    store(tmp_path / "out", host(npu_optic(rx=-40), False))
+    assert roots(diagnose().report) == [("optic.rx_power_low", "node NPU 0", "undetermined")]

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from ansible_collections.npuops.ascend.plugins.plugin_utils.importers.saved import read_saved
 from support.evidence import roots
-from support.outputs import PORT, bmc_events, lldp, npu_optic, switch_optic
+from support.outputs import PORT, bmc_events, brief, lldp, npu_optic, npu_table, pci, switch_optic
 
 HOST_LOG = f"""Last login: Sat May  2 11:00:00 2026
 [root@node-7 ~]# ls
@@ -101,7 +101,7 @@ def test_output_that_proves_nothing_is_not_healthy(saved, diagnose, text):
 
 def test_a_bmc_session(saved, diagnose):
     text = "iBMC:/->ipmcget -d healthevents\n" + bmc_events(("Major", "0x04000007", "Fan 2 is slow.")) + "iBMC:/->"
-    assert roots(diagnose(saved("bmc-3.log", text)).report) == [("bmc.alarm", "bmc-3 Fan 2", "device")]
+    assert roots(diagnose(saved("bmc-3.log", text)).report) == [("bmc.fan", "bmc-3 Fan 2", "device")]
 
 
 @given(st.lists(st.sampled_from((HOST_LOG + SWITCH_LOG).splitlines()) | st.text(max_size=30), max_size=60))
@@ -111,3 +111,50 @@ def test_each_capture_is_the_file_s_own_lines(lines):
         for capture in visit.captures:
             output = capture.output.split("\n") if capture.output else []
             assert text.split("\n")[capture.first_line - 1 :][: len(output)] == output
+
+
+UP, DOWN = (f"hccn_tool -i 0 -link -g\nlink status: {state}\n" for state in ("UP", "DOWN"))
+N1 = "[root@n1 ~]# "
+
+
+@pytest.mark.parametrize(
+    ("text", "device"),
+    [
+        (f"[root@localhost ~]# {DOWN}[root@localhost ~]# ssh 127.0.0.2\n[root@localhost ~]# {UP}", "x"),
+        (f"{N1}{UP}{N1}ssh -p 22 root@127.0.0.2\n[root@localhost ~]# {DOWN}", "127.0.0.2"),
+        (f"$ hostname\na\n$ {DOWN}$ hostname\nb\n$ {UP}", "a"),
+        (f"{N1}{UP}{N1}ssh n2 {DOWN}", "n2"),
+        (f"{N1}cd /tmp && watch -n1 {DOWN}", "n1"),
+        (f"{N1}{UP}➜  ~ {DOWN}", "x"),
+        (f"{N1}{UP}{N1}hccn_tool -i 0 -link -g | grep status\nlink status: UP\n{N1}{DOWN}", "n1"),
+    ],
+)
+def test_no_other_device_or_older_reading_hides_a_fault(saved, diagnose, text, device):
+    assert roots(diagnose(saved("x.log", text)).report) == [("link.down", f"{device} NPU 0", "undetermined")]
+
+
+@pytest.mark.parametrize("faulty", ["today.log", "yesterday.log"])
+def test_of_two_files_of_one_host_neither_clears_the_other(saved, diagnose, faulty):
+    files = [saved(name, N1 + (DOWN if name == faulty else UP)) for name in ("today.log", "yesterday.log")]
+    assert diagnose(*files).report["drain"] == ["n1"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"{N1}hccn_tool -i 1 -link -g; hccn_tool -i 2 -link -g\nlink status: UP\nlink status: DOWN\n{N1}{UP}",
+        f"{N1}hccn_tool -i 0 -optical -g\n" + npu_optic().partition("Rx Power1")[0],
+        f"{N1}hccn_tool -i 0 -optical -g | grep -i temp\ntemperature : 45 C\n",
+        f"{N1}npu-smi info\n{npu_table(range(5))}",
+        f"<leaf>display interface brief\n{brief({PORT: 'up'})}  ---- More ----\n<leaf>",
+    ],
+)
+def test_output_that_is_cut_or_cannot_be_told_apart_is_partial(saved, diagnose, text):
+    assert diagnose(saved("x.log", text)).status == 3
+
+
+def test_the_bus_alone_shows_a_lost_npu(saved, diagnose):
+    for bus in (pci(range(7)), pci(range(8), dead=[2])):
+        assert roots(diagnose(saved("x.log", f"{N1}lspci -n -d 19e5:\n{bus}")).report) == [
+            ("npu.missing", "n1 NPU", "device")
+        ]

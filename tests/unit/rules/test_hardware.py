@@ -62,7 +62,7 @@ def test_a_lost_npu_explains_its_bmc_alarm_and_its_dark_switch_port():
         switch(switch_optic(rx=-40), "down", {"display interface": described("to node npu3")}),
     )
     assert roots(report) == missing(3)
-    assert rules_in(report) == {"npu.missing", "bmc.alarm", "optic.rx_power_low", "link.down"}
+    assert rules_in(report) == {"npu.missing", "bmc.npu_lost", "optic.rx_power_low", "link.down"}
 
 
 def test_a_driver_that_fails_is_a_fault_of_the_host():
@@ -90,7 +90,7 @@ def test_ecc_health_and_bmc_alarm_are_one_fault():
     }
     report = report_on(host(extra=extra), bmc(("Critical", "0x80E01801", "NPU1 has a multi-bit ECC error.")))
     assert roots(report) == [("npu.hbm_ecc", "node NPU 0", "device")]
-    assert rules_in(report) == {"npu.hbm_ecc", "npu.unhealthy", "bmc.alarm"}
+    assert rules_in(report) == {"npu.hbm_ecc", "npu.unhealthy", "bmc.npu_ecc"}
 
 
 @pytest.mark.parametrize(
@@ -113,7 +113,7 @@ def test_degraded_hccs():
 
 def test_the_bmc_counts_boards_and_dies_from_one():
     report = report_on(bmc(("Critical", "0x80E01801", "NPU Board7 NPU7-2 has a multi-bit ECC error.")))
-    assert roots(report) == [("bmc.alarm", "bmc NPU 13", "device")]
+    assert roots(report) == [("bmc.npu_ecc", "bmc NPU 13", "device")]
 
 
 @pytest.mark.parametrize(("level", "drain"), [("Major", ["node"]), ("Minor", [])])
@@ -123,7 +123,7 @@ def test_a_fan_alarm_and_its_sensor_are_one_fault(level, drain):
         (level, "0x04000007", "Fan 3 has a large speed difference."), extra={"ipmcget -t sensor -d list": sensors}
     )
     report = report_on(host(), fan)
-    assert (roots(report), report["drain"]) == ([("bmc.alarm", "bmc Fan 3", "device")], drain)
+    assert (roots(report), report["drain"]) == ([("bmc.fan", "bmc Fan 3", "device")], drain)
     assert "bmc.sensor" in rules_in(report)
 
 

@@ -18,7 +18,8 @@ def test_a_healthy_link_has_both_ends_and_no_finding():
     assert (report["verdict"], report["findings"]) == ("healthy", [])
     assert report["links"] == [
         {
-            "a": {"device": "node", "component": "NPU 0", "module_serial": "NPUMOD1"},
+            "layer": "npu_roce",
+            "a": {"device": "node", "component": "NPU 0", "module_serial": "NPUMOD1", "xpu": 0, "die": "0"},
             "b": {"device": "leaf", "component": PORT, "module_serial": "SWMOD1"},
             "joined_by": "lldp",
         }
@@ -227,5 +228,11 @@ def test_a_split_port_that_shows_the_whole_module_is_judged_on_its_own_lanes(lis
 
 def test_unused_lanes_are_not_dead_unless_the_far_end_sends_on_them():
     one_lane = {"tx": [1, -40, -40, -40], "rx": [0, -40, -40, -40], "bias": [8, 0, 0, 0], "media": [23, 0, 0, 0]}
-    assert link(one_lane, one_lane)["verdict"] == "healthy"
-    assert roots(link({"rx": [0, -40, -40, -40]}, one_lane)) == [MODULE_B]
+    long_npu, long_switch = {"xsfp_wave_length": "1310 nm"}, one_lane | {"wavelength": 1310}
+    assert link(one_lane | long_npu, long_switch)["verdict"] == "healthy"
+    assert roots(link({"rx": [0, -40, -40, -40]}, long_switch)) == [MODULE_B]
+
+
+def test_a_multimode_module_has_no_unused_single_lane():
+    dead = npu_optic(tx=[1, 1, -40, 1], rx=[0, 0, -40, 0], bias=[8, 8, 0, 8])
+    assert roots(report_on(host(dead))) == [MODULE_A]

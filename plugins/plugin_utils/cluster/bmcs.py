@@ -1,0 +1,26 @@
+"""A BMC: its alarms, event log, sensors, and what it saw of optical modules."""
+
+from __future__ import annotations
+
+from ..parsers import shapes
+from .model import Bmc
+from .readings import Readings
+
+
+def build_bmc(readings: Readings) -> Bmc:
+    serial = readings.first(shapes.Serial, "ibmc.serial")
+    bmc = Bmc(readings.device, serial.value.serial if serial else None, now=readings.now)
+    bmc.active_known = not readings.kinds.isdisjoint(("ibmc.health_events", "ibmc.health"))
+    for _, events in readings.all(shapes.BmcEvents, "ibmc.health_events"):
+        bmc.active += [events.about(event, event.line) for event in events.value.events]
+    health = readings.first(shapes.BmcHealth, "ibmc.health")
+    if health and not health.value.healthy and not bmc.active:
+        bmc.active = [health.about(event, event.line) for event in health.value.events]
+        bmc.unhealthy = None if bmc.active else health.about(health.value.summary)
+    for _, log in readings.all(shapes.BmcEvents, "ibmc.sel"):
+        bmc.log += [log.about(event, event.line) for event in log.value.events]
+    for _, sensors in readings.all(shapes.Sensors, "ibmc.sensors"):
+        bmc.sensors += [sensors.about(sensor, sensor.line) for sensor in sensors.value.sensors]
+    for _, history in readings.all(shapes.OpticHistory, "ibmc.optic_history"):
+        bmc.snapshots += [history.about(snapshot, snapshot.line) for snapshot in history.value.snapshots]
+    return bmc

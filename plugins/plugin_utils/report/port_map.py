@@ -1,0 +1,66 @@
+"""The port map of report.json: what is wired to what."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ..cluster.model import Cluster, End, Link
+from ..superpod import l1_ports
+
+
+def describe_hosts(cluster: Cluster) -> list[dict[str, Any]]:
+    bmcs = {bmc.host: name for name, bmc in cluster.bmcs.items() if bmc.host}
+    return [
+        {
+            "device": name,
+            "generation": host.generation,
+            "serial": host.serial,
+            "room": host.device.room,
+            "rack": host.device.rack,
+            "bmc": bmcs.get(host),
+            "l1": host.l1.device.name if host.l1 else None,
+            "l1_joined_by": host.l1_joined_by,
+            "super_pod": host.super_pod,
+            "server_index": host.server_index,
+        }
+        for name, host in cluster.hosts.items()
+    ]
+
+
+def describe_links(cluster: Cluster) -> list[dict[str, Any]]:
+    """The links whose two ends are known."""
+    l1s = {name for name, switch in cluster.switches.items() if switch.is_l1}
+    return [
+        {
+            "layer": _layer(link, l1s),
+            "a": _end(link.a, link, cluster, l1s),
+            "b": _end(link.b, link, cluster, l1s),
+            "joined_by": link.joined_by,
+        }
+        for link in cluster.links
+        if link.b is not None and any(end.device in cluster.devices for end in link.ends)
+    ]
+
+
+def _layer(link: Link, l1s: set[str]) -> str:
+    if link.wired:
+        return "xpu_l1"
+    if link.a.on_host:
+        return "npu_roce"
+    return "l1_l2" if any(end.device in l1s for end in link.ends) else "switch_switch"
+
+
+def _end(end: End, link: Link, cluster: Cluster, l1s: set[str]) -> dict[str, Any]:
+    """Keys that do not apply to this kind of end are left out."""
+    described: dict[str, Any] = {"device": end.device, "component": end.component, "module_serial": end.module_serial}
+    host, wired = cluster.hosts.get(end.device), l1_ports().get(end.component or "")
+    npu = next((npu for npu in host.npus.values() if end in npu.ends), None) if host else None
+    if end.scope == "xpu" and link.wired and link.wired.xpu:
+        xpu = link.wired.xpu
+        described.update(xpu=xpu.id // 2 if xpu.kind == "npu" else xpu.id, die=link.wired.die, macro=link.wired.macro)
+    elif host and npu and npu.id is not None:
+        card, die = divmod(npu.id, host.chips_per_card)
+        described.update(xpu=card if npu.card is None else npu.card, die=str(die))
+    elif wired and end.device in l1s:
+        described.update(switch_chip=wired.switch_chip, chip_port=wired.chip_port)
+    return described
