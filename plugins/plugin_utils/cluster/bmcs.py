@@ -21,6 +21,6 @@ def build_bmc(readings: Readings) -> Bmc:
         bmc.log += [log.about(event, event.line) for event in log.value.events]
     for _, sensors in readings.all(shapes.Sensors, "ibmc.sensors"):
         bmc.sensors += [sensors.about(sensor, sensor.line) for sensor in sensors.value.sensors]
-    for _, history in readings.all(shapes.OpticHistory, "ibmc.optic_history"):
+    for history in readings.every(shapes.OpticHistory, "ibmc.optic_history"):
         bmc.snapshots += [history.about(snapshot, snapshot.line) for snapshot in history.value.snapshots]
     return bmc

@@ -105,11 +105,11 @@ def _add_chip_queries(readings: Readings, port_of: _PortOf) -> None:
 
 
 def _add_chip_logs(readings: Readings, port_of: _PortOf) -> None:
-    for _, log in readings.all(shapes.PortDowns, "vrp.port_down_log"):
+    for log in readings.every(shapes.PortDowns, "vrp.port_down_log"):
         for down in log.value.records:
             if time := device_time(down.time):
                 port_of(down.switch_chip, down.chip_port).add_down(log.about(time, down.line))
-    for _, modules in readings.all(shapes.ChipOptics, "vrp.module_log"):
+    for modules in readings.every(shapes.ChipOptics, "vrp.module_log"):
         for reading in modules.value.readings:
             end = port_of(reading.switch_chip, reading.chip_port)
             # The log is older than any command's answer, so it only fills in what those lack.

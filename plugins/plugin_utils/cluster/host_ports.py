@@ -149,11 +149,10 @@ def _add_signal(ports: _Ports, readings: Readings) -> None:
         ports.of(command).cdr = cdr
     for command, test in readings.all(shapes.LoopbackTest, "hccn.loopback_test"):
         ports.of(command).loopback_tests[test.value.mode] = test
-    for _, logs in readings.series(shapes.DeviceLog, "host.device_log"):
-        for log in logs:
-            for event in log.value.events:
-                if event.event != "link_state":
-                    ports.of(Command("hccn", npu=event.device)).device_log.append(log.about(event, event.line))
+    for log in readings.every(shapes.DeviceLog, "host.device_log"):
+        for event in log.value.events:
+            if event.event != "link_state":
+                ports.of(Command("hccn", npu=event.device)).device_log.append(log.about(event, event.line))
 
 
 def _add_counters(ports: _Ports, readings: Readings) -> None:

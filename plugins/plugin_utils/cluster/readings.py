@@ -80,6 +80,10 @@ class Readings:
         """Each query of these kinds with its newest reading."""
         return ((command, series[-1]) for command, series in self.series(shape, *kinds))
 
+    def every(self, shape: type[P], kind: str) -> Iterator[Fact[P]]:
+        """Every reading, for logs, where several files add up."""
+        return (fact for _, series in self.series(shape, kind) for fact in series)
+
     def first(self, shape: type[P], *kinds: str) -> Fact[P] | None:
         return next((fact for _, fact in self.all(shape, *kinds)), None)
 

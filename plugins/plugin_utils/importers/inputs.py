@@ -13,6 +13,7 @@ from ..errors import InputError
 from ..evidence.bundle import is_bundle, read_bundle
 from ..evidence.clean import DEMO
 from ..evidence.records import VisitRef
+from ..text import clean_terminal, decode
 from .archives import MAX_ENTRY_BYTES, MAX_NESTING, Budget, Refusal, is_archive, is_workbook, unpack
 from .dumps.dump import Dump
 from .dumps.files import InputFile, place_of
@@ -91,11 +92,13 @@ def _read_text(file: InputFile, dumps: Dumps, saved: SavedFiles, around: Dump | 
     head = file.head(512)
     if is_archive(head) or not _is_text(head):
         return False
-    is_dump, text = dumps.add_text(file, file.text())
+    raw = decode(file.path.read_bytes())
+    is_dump, text = dumps.add_text(file, clean_terminal(raw))
     # Unless a prompt names a device, output that lies inside a dump would become a device of its own.
     if around and (is_deep or not any(section.device for section in split_log(text)[1])):
         return is_dump
-    return saved.add(text, file.name) or is_dump
+    # Only the raw text still shows where a pager cut the output off.
+    return saved.add(text if is_dump else raw, file.name) or is_dump
 
 
 class _Walker:

@@ -10,6 +10,7 @@ from pathlib import PurePosixPath
 from ..evidence.records import Capture, Device, DeviceKind, Problem, Visit
 from ..parsers import KINDS, Command, ParseError, identify, parse, recognise, shapes
 from ..text import clean_terminal
+from .secrets import without_secrets
 from .terminal_logs import Section, split_log, turn_starts
 
 _DEVICE_KINDS: dict[str, DeviceKind] = {"host": "host", "bmc": "bmc", "switch": "switch"}
@@ -142,6 +143,8 @@ def _capture(section: Section, file: str) -> tuple[Command, Capture, str | None]
     command, output = identify(typed), "\n".join(section.lines)
     if command is None or (command.filtered and not output.strip()):
         return None
+    if command.device_kind == "switch":
+        output = "\n".join(without_secrets(command.kind, section.lines))
     per_chip = command.kind.startswith("hccn.") and command.kind not in _REPEATS_ITS_FIRST_LINE and "|" not in output
     several = several or (per_chip and not command.filtered and len(turn_starts(section.lines)) > 1)
     problem = Problem.SEVERAL_CHIPS if several else None

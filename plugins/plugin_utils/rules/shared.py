@@ -67,15 +67,22 @@ class _Parts:
 
     def xpus(self) -> Iterator[Finding]:
         groups: dict[Place, list[Link]] = defaultdict(list)
+        cleared = set()
         for link in self.cluster.links:
             if link.wired and self.faults[link]:
                 groups[place_of(link.a)].append(link)
+            elif link.wired and link.ends[-1].hccs.snr:
+                cleared.add(place_of(link.a))
         for place, links in groups.items():
             kind = (place.component or "").partition(" ")[0].lower()
             if len(links) == LINKS_OF[kind]:
                 for root in self._blame("hccs.xpu", place, links, Part(kind)):
                     root.peer = place_of(links[0].ends[-1])
                     yield root
+            elif place not in cleared:
+                # The cable is to blame only if another link of the same XPU was read, and is good.
+                for root in one_root(root for link in links for root in self.faults[link] if root.suspect == "path"):
+                    root.suspect, root.part, root.action = "undetermined", None, "hccs_swap"
 
     def modules(self) -> Iterator[Finding]:
         """The parts of a split port share a module, as do pairs of A3 chips."""

@@ -68,3 +68,20 @@ def test_each_fault_is_one_root_at_the_right_end_and_nothing_else_is_blamed(tmp_
     )
     layers = Counter(link["layer"].replace("_", "_to_") for link in report["links"])
     assert layers == expected["links"]
+
+
+@pytest.mark.parametrize(
+    "file",
+    [
+        "host/host-04/hccn_tool.log",
+        "host/host-03/optical.log",
+        "switch/L1-02/switch_cli_output.txt",
+        "switch/ROCE-01/diag_info.txt",
+        "bmc/bmc-04/dump_info/AppDump/event/sel.txt",
+    ],
+)
+def test_a_file_cut_short_makes_its_device_partial(tmp_path, diagnose, file):
+    path = copied(tmp_path) / file
+    path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
+    coverage = diagnose(tmp_path / "dump").report["coverage"]
+    assert [(one["device"], one["status"]) for one in coverage if one["reason"]] == [(file.split("/")[1], "partial")]

@@ -143,3 +143,9 @@ def test_the_port_map_runs_from_xpu_to_switch_chip():
         "b": {"device": "l1", "component": "200GHL1/1/15", "module_serial": None, "switch_chip": 0, "chip_port": 19},
         "joined_by": "port_map",
     }
+
+
+def test_a_poor_link_whose_siblings_were_not_read_blames_no_cable():
+    alone = table("interfaceName lane1 lane2", [(OF_NPU_2, 900000, 1000)])
+    report = report_on(a3_host(), l1(extra={"display interface hilink snr": alone}))
+    assert roots(report) == [("hccs.snr_low", f"l1 {OF_NPU_2}", "undetermined")]

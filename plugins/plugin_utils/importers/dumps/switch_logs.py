@@ -9,9 +9,9 @@ from ...parsers import shapes
 from ...parsers.formats.dump_logs import MODULE_WORDS
 from ...parsers.ports import PORT_IN_TEXT
 from ...parsers.source import starts_log_message
+from ..secrets import is_sensitive
 from .dump import Dump
 from .files import MAX_LOG_LINES, InputFile, Place, read_log, stem
-from .secrets import is_sensitive
 
 _LOG, _MODULES, _DOWNS = "diag.log", "devm_picm.log", "port_down_status.log"
 _SLOT = re.compile(r"(?:logfile_)?slot_\d+(?:_\d+)?")

@@ -7,10 +7,10 @@ from collections import defaultdict
 
 from ...evidence.records import Capture
 from ...parsers import KINDS, identify, recognise, shapes
+from ..secrets import without_secrets
 from ..terminal_logs import Section, split_log
 from .dump import Dump, parsed
 from .files import InputFile, stem, whole_lines
-from .secrets import without_secrets
 from .switch_checks import check_last_section
 
 _RULE = re.compile(r"={20,}")

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
-from ...parsers import ParseError, parse, shapes
-from ...parsers.source import LOG_KINDS, starts_log_message
+from ..parsers import ParseError, parse, shapes
+from ..parsers.source import LOG_KINDS, starts_log_message
 
 _CIPHER = re.compile(r"%[\^@$+]%[#@$]|%#%#|@%@%|\$1[a-d]\$|\b(?:irreversible-)?cipher \S", re.IGNORECASE)
 _SENSITIVE = re.compile(r"cmdrecord|command|passw|cipher|community|secret|\bkey\b|-key|snmp-agent", re.IGNORECASE)
