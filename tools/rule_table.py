@@ -17,7 +17,9 @@ def tables() -> str:
     table = load_table(limits.__file__, "limits.yml")
     lines = ["", "## Rules", "", "| Rule | Condition | Limit | Usual advice |", "|---|---|---|---|"]
     for name, rule in RULES.items():
-        advice = ADVICE[rule["advice"]]["en"].format(here="*this end*", peer="*the far end*", code="*code*", ports="*port*")
+        advice = ADVICE[rule["advice"]]["en"].format(
+            here="*this end*", peer="*the far end*", code="*code*", ports="*port*"
+        )
         lines.append(f"| `{name}` | {rule['when']} | {_code(rule.get('limit'))} | {advice} |")
     lines += ["", "## Reference limits", ""]
     lines += [
