@@ -13,6 +13,7 @@ _PAGER = re.compile(
 _WRAPPED_ECHO = " \x1b[1D"
 _ESCAPE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[()][0-9A-B]|[=>])")
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ufeff]")
+_SECRET = re.compile(r"((?:community|passw(?:or)?d|secret|\bkey)\w{0,20} ?= ?)[^\s,;)]+", re.IGNORECASE)
 
 
 def decode(data: bytes) -> str:
@@ -38,6 +39,11 @@ def clean_terminal(text: str) -> str:
     if "\x08" in text:
         text = _apply_backspaces(text)
     return _CONTROL.sub("", text).replace("\xa0", " ")
+
+
+def mask_secrets(text: str) -> str:
+    """An alarm's parameters may quote a password or an SNMP community."""
+    return _SECRET.sub(r"\1***", text) if "=" in text else text
 
 
 def _apply_backspaces(text: str) -> str:

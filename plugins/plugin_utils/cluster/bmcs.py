@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ..parsers import shapes
+from .facts import Fact, device_time
 from .model import Bmc
 from .readings import Readings
 
@@ -23,4 +24,7 @@ def build_bmc(readings: Readings) -> Bmc:
         bmc.sensors += [sensors.about(sensor, sensor.line) for sensor in sensors.value.sensors]
     for history in readings.every(shapes.OpticHistory, "ibmc.optic_history"):
         bmc.snapshots += [history.about(snapshot, snapshot.line) for snapshot in history.value.snapshots]
+    # A dump without a clock is at least as new as the newest thing in it.
+    records: list[Fact[shapes.BmcEvent] | Fact[shapes.OpticSnapshot]] = [*bmc.active, *bmc.log, *bmc.snapshots]
+    bmc.now = bmc.now or max(filter(None, (device_time(fact.value.time) for fact in records)), default=None)
     return bmc

@@ -9,6 +9,7 @@ from typing import Literal
 
 from ..evidence.records import Device, Problem
 from ..parsers import KINDS
+from ..parsers.ports import has_cage
 from ..parsers.shapes import BriefInterfaces, NpuInfo, Optic, Optics
 from ..tables import load_table
 from .facts import Fact, Freshness
@@ -21,7 +22,6 @@ CONTEXT = frozenset(_NEEDS["context"])
 _OPTIONAL = frozenset(_NEEDS["optional"])
 _ALL_OR_NONE = ("hccn.optical", "npu_smi.ecc")
 _PRINTS_POWER = re.compile(r"Rx ?Power", re.IGNORECASE)
-_CAGED = re.compile(r"(25|40|50|\d00)GE")
 _NOT_TRIED = (Problem.CREDENTIAL_STOPPED, Problem.NO_CREDENTIAL, Problem.RUN_TIME_LIMIT, Problem.NOT_COLLECTED)
 
 
@@ -99,7 +99,7 @@ def _silent_modules(readings: Readings) -> Iterator[Gap]:
     if readings.latest.time is not None and not optics:
         # An empty cage prints nothing, but a port of 25G or more that is up holds a module or a cable.
         for _, brief in readings.all(BriefInterfaces, "vrp.interface_brief"):
-            up = [row for row in brief.value.interfaces if row.up and _CAGED.match(row.port)]
+            up = [row for row in brief.value.interfaces if row.up and has_cage(row.port) and "GHL" not in row.port]
             if up and "vrp.transceiver" in readings.kinds:
                 yield Gap(KINDS["vrp.transceiver"].example, "no_readings", brief.quote(up[0].line)[0].text)
 

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any, Generic, TypeVar
 
 from ..evidence.records import Capture
-from ..text import clean_terminal
+from ..text import clean_terminal, mask_secrets
 
 MAX_QUOTE = 500
 CLOCK_SKEW = 900
@@ -65,7 +65,7 @@ class Source:
         capture = self.capture
         text = self._lines[line - 1].strip() if 0 < line <= len(self._lines) else ""
         where = capture.file or capture.command
-        return Evidence(self.device, where, capture.first_line + line - 1, text[:MAX_QUOTE], capture.time)
+        return Evidence(self.device, where, capture.first_line + line - 1, mask_secrets(text[:MAX_QUOTE]), capture.time)
 
 
 @dataclass(frozen=True)
@@ -93,9 +93,17 @@ class Fact(Generic[T_co]):
         return Fact(value, self.source, line or self.line)
 
 
+def fec_mode(printed: Fact[str] | None) -> Fact[str] | None:
+    """Hosts and switches spell the modes differently. A negotiated or unknown one is left out."""
+    text = printed.value.lower() if printed else ""
+    mode = "RS-FEC" if text.startswith("rs") else "no FEC" if text.startswith(("no", "off", "disable")) else None
+    return printed.about(mode) if printed and mode and not text.startswith("not") else None
+
+
 def device_time(text: str | None) -> datetime | None:
     """A time on the device's own clock. Logs give the offset only sometimes, so it is always left off."""
     try:
-        return datetime.fromisoformat(text[:19]) if text else None
+        time = datetime.fromisoformat(text[:19]) if text else None
     except ValueError:
         return None
+    return time if time and 1970 <= time.year < 3000 else None

@@ -26,7 +26,7 @@ def add_hccs(switch: Switch, readings: Readings) -> None:
             switch.port(row.port).hccs.snr.append(snr.about(row.snr, row.line))
     for _, lanes in readings.all(shapes.LaneCounts, "vrp.lane_counts"):
         for count in lanes.value.interfaces:
-            if count.running_lanes and count.real_lanes:
+            if count.running_lanes is not None and count.real_lanes is not None:
                 pair = sorted((count.running_lanes, count.real_lanes))
                 switch.port(count.port).width = lanes.about((pair[0], pair[1]), count.line)
     for _, ranges in readings.all(shapes.AddressMap, "vrp.hccs_map"):

@@ -8,7 +8,7 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from ..parsers import Command, shapes
-from .facts import Fact, device_time
+from .facts import Fact, device_time, fec_mode
 from .model import End, Host, Npu
 from .readings import Readings
 from .series import rise_of
@@ -118,10 +118,10 @@ def _add_history(end: End, history: Fact[shapes.LinkHistory]) -> None:
         return
     end.up = history.about(changes[0][1].link == "UP", changes[0][1].line)
     downs = [history.about(time, record.line) for time, record in changes if record.link == "DOWN"]
-    whole = len(changes) < HISTORY_LENGTH
+    whole = len(changes) < HISTORY_LENGTH and (value.up_count or 0) <= len(changes) - len(downs)
     end.downs = [down for down in downs if not (whole and down.value - changes[-1][0] <= START_UP)]
     counted = value.down_count if value.down_count is not None else (value.up_count or 1) - 1
-    end.more_downs = not whole and counted > len(downs)
+    end.counted_downs = 0 if whole else counted
 
 
 def _add_settings(ports: _Ports, readings: Readings) -> None:
@@ -145,6 +145,8 @@ def _add_signal(ports: _Ports, readings: Readings) -> None:
         end.width = speed.about((value.lanes, value.lanes_capable)) if value.lanes and value.lanes_capable else None
     for command, duplex in readings.all(shapes.Duplex, "hccn.duplex"):
         ports.of(command).duplex = duplex.about(duplex.value.duplex.lower()) if duplex.value.duplex else None
+    for command, fec in readings.all(shapes.Fec, "hccn.fec"):
+        ports.of(command).fec = fec_mode(fec.about(fec.value.fec))
     for command, cdr in readings.all(shapes.CdrSnr, "hccn.cdr_snr"):
         ports.of(command).cdr = cdr
     for command, test in readings.all(shapes.LoopbackTest, "hccn.loopback_test"):

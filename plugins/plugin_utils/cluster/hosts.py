@@ -36,6 +36,7 @@ def build_host(readings: Readings) -> Host:
     _add_details(chips, readings)
     _add_failures(chips, readings)
     add_ports(host, readings)
+    _add_silent_chips(host, readings)
     _add_memory(host, readings)
     return host
 
@@ -149,6 +150,17 @@ def _add_failures(chips: _Chips, readings: Readings) -> None:
         if listed and failure.problem == "no_such_device" and command.kind.startswith("npu_smi."):
             for npu in chips.on_card(command.npu, command.chip):
                 npu.unknown_to_driver = failure.fact
+
+
+def _add_silent_chips(host: Host, readings: Readings) -> None:
+    """A dump has no list of chips. If as many fail every query as the bus lacks, they are the ones."""
+    failed = {
+        one.command.npu: one.fact for one in readings.failures if one.command.kind in ("hccn.link", "hccn.optical")
+    }
+    silent = {chip: fact for chip, fact in failed.items() if not (chip in host.npus and host.npus[chip].ethernet)}
+    if host.pci and host.short_on_bus and not host.listing and len(silent) == host.board_size - len(host.pci.value):
+        for chip, fact in silent.items():
+            host.npus.setdefault(chip, Npu(chip)).unknown_to_driver = fact
 
 
 def _add_memory(host: Host, readings: Readings) -> None:

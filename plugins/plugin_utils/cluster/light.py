@@ -47,7 +47,7 @@ class Light:
         }
         lanes = list(self.tx.values)
         half = len(lanes) // 2
-        patterns = [] if end.is_down or half < 2 else [lanes[:half], lanes[half:]]
+        patterns = [] if end.is_down or end.on_host or half < 2 else [lanes[:half], lanes[half:]]
         self.unused = dark if sorted(dark) in patterns + ([] if self.multimode else [lanes[1:]]) else set()
 
     @property

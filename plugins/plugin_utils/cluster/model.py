@@ -12,7 +12,7 @@ from ..superpod import L1Port, l1_ports
 from .coverage import Coverage
 from .facts import Evidence, Fact, Freshness
 
-JoinedBy = Literal["lldp", "earlier_bundle", "cabling_plan", "description", "port_map"]
+JoinedBy = Literal["lldp", "earlier_bundle", "cabling_plan", "description", "inferred", "port_map"]
 _SAME_EVENT_SECONDS = 2
 _BOARD_SIZES = {"910": 8, "a2": 8, "a3": 16, "950": 8}
 
@@ -71,8 +71,8 @@ class End:
     probe_address: bool | None = None
     ber: Fact[float] | None = None
     downs: list[Fact[datetime]] = field(default_factory=list)
-    more_downs: bool = False
-    """The device keeps few records, and counts more downs than it lists."""
+    counted_downs: int = 0
+    """Set where the device counts more downs than its few records list."""
     errors: list[Rise] = field(default_factory=list)
     pauses: list[Rise] = field(default_factory=list)
     deadlocks: list[Rise] = field(default_factory=list)
@@ -80,6 +80,7 @@ class End:
     speed: Fact[int] | None = None
     """In Mb/s, unless it is negotiated or unknown."""
     duplex: Fact[str] | None = None
+    fec: Fact[str] | None = None
     width: Fact[tuple[int, int]] | None = None
     """The lanes that run, and those that it has."""
     cdr: Fact[shapes.CdrSnr] | None = None

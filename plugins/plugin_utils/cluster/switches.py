@@ -6,13 +6,14 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from ..parsers import shapes
-from ..parsers.ports import is_physical, parent_port
-from .facts import Fact, device_time
+from ..parsers.ports import has_cage, is_physical, parent_port
+from .facts import Fact, device_time, fec_mode
 from .hccs_ports import add_hccs
 from .model import End, Switch
 from .readings import Readings
 from .series import rise_of
 
+_LOOPBACKS = ("internal", "external", "local", "remote")
 _LOGS = ("vrp.logbuffer", "vrp.trapbuffer", "vrp.terminal_monitor")
 
 
@@ -62,6 +63,7 @@ def _add_states(switch: Switch, readings: Readings) -> None:
             if is_physical(report.port):
                 fact, end = trouble.about(report, report.line), switch.port(report.port)
                 end.ber, end.speed = fact.field("bit_error_rate"), _speed(fact.field("speed"))
+                end.fec = fec_mode(fact.field("fec"))
     for _, full in readings.all(shapes.Interfaces, "vrp.interface"):
         for interface in full.value.interfaces:
             if is_physical(interface.port):
@@ -80,6 +82,10 @@ def _add_interface(end: End, fact: Fact[shapes.Interface]) -> None:
     end.now = end.now or device_time(interface.now)
     end.in_service = interface.error_down or None
     end.description, end.speed = fact.field("description"), _speed(fact.field("speed")) or end.speed
+    end.fec = fec_mode(fact.field("fec")) or end.fec
+    loop = fact.field("loopback")
+    if loop and loop.value.lower() in _LOOPBACKS:
+        end.dfx = loop.about(shapes.OpticalDfx(loopback=True, loopback_mode=loop.value))
     duplex = fact.field("duplex")
     end.duplex = duplex.about(duplex.value.lower()) if duplex and duplex.value.lower() in ("full", "half") else None
     if interface.optic:
@@ -98,14 +104,34 @@ def _add_optics(switch: Switch, readings: Readings) -> None:
         for optic in fact.value.optics:
             for end in _ends_of(switch, optic.port or command.port or "port"):
                 end.optics.append(fact.about(optic, optic.line))
+    _add_empty_cages(switch, readings)
     parts = Counter(parent_port(name) for name in switch.ports)
     for name, end in switch.ports.items():
         end.optics.sort(key=lambda fact: fact.source.order)
         # Without the alarms, nothing could show that a port with a module was never in use.
-        if end.optic_with("rx_dbm") and "vrp.alarm_active" not in readings.kinds:
+        # And an HCCS switch has no spare modules.
+        if end.optic_with("rx_dbm") and ("vrp.alarm_active" not in readings.kinds or "GHL" in name):
             end.in_service = True
         if ":" in name:
             end.split = (int(name.rpartition(":")[2]), parts[parent_port(name)])
+
+
+def _add_empty_cages(switch: Switch, readings: Readings) -> None:
+    """A CloudEngine prints nothing for an empty cage, so a port that a whole listing lacks has no module."""
+    listings = [
+        fact
+        for command, fact in readings.all(shapes.Optics, "vrp.transceiver")
+        if not (command.port or command.filtered)
+    ]
+    if readings.latest.problem or not any(
+        fact.value.optics and fact.source.capture.complete and not fact.value.unread for fact in listings
+    ):
+        return
+    filled = {parent_port(name) for name, end in switch.ports.items() if end.optics}
+    fixed = set(switch.xpu_ports)
+    for name, end in switch.ports.items():
+        if end.up and end.is_down and has_cage(name) and name not in fixed and parent_port(name) not in filled:
+            end.optics.append(end.up.about(shapes.Optic(present=False)))
 
 
 def _add_counters(switch: Switch, readings: Readings) -> None:

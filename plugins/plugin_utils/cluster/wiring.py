@@ -5,52 +5,23 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Generic, TypeVar
+from typing import TypeVar
 
 from ..parsers import Command, shapes
 from ..parsers.ports import is_physical, normalise_port
 from ..site.records import PlannedLink
+from .directory import Directory
 from .facts import Fact
+from .inference import fell_together, left_over
 from .model import End, Host, JoinedBy, Link, Switch
 from .readings import Readings
 
-D = TypeVar("D", Host, Switch)
 P = TypeVar("P", bound=shapes.Parsed)
 _NPU_IN_TEXT = re.compile(r"(?<![a-z])(?:npu|chip|dev(?:ice)?)[\s_#:-]?(\d{1,2})(?![\d/]|-\d)")
+_HOST_AND_NPU = re.compile(
+    r"(?<![\w.-])(?:to[-_])?([a-z0-9][\w.-]{0,62}?\d)[\s_:/-]+npu[\s_#:-]?(\d{1,2})\b", re.IGNORECASE | re.ASCII
+)
 _PORT_IN_TEXT = re.compile(r"(?:\d+g[a-z]+|x?ge|x?gigabitethernet) ?\d+(?:/\d+)+(?::\d+)?")
-_WORD = re.compile(r"[a-z0-9]+")
-_MOST_WORDS = 40
-
-
-class _Directory(Generic[D]):
-    """Finds devices by any of their names. A name that two devices share finds neither."""
-
-    def __init__(self, devices: Iterable[D]) -> None:
-        self._by_name: dict[str, set[D]] = defaultdict(set)
-        for device in devices:
-            for name in device.names:
-                self._by_name[name.lower()].add(device)
-                if not name.replace(".", "").isdigit():
-                    self._by_name[name.lower().partition(".")[0]].add(device)
-
-    def all(self, name: str | None) -> set[D]:
-        name = (name or "").lower()
-        if name.endswith("..."):
-            return {one for known, found in self._by_name.items() if known.startswith(name[:-3]) for one in found}
-        return self._by_name.get(name, set())
-
-    def find(self, name: str | None) -> D | None:
-        found: set[D] = self.all(name)
-        return next(iter(found)) if len(found) == 1 else None
-
-    def named_in(self, text: str) -> tuple[D, str] | None:
-        """The device with the longest name in `text`, and the text without that name."""
-        words = list(_WORD.finditer(text))[:_MOST_WORDS]
-        spans = [(first.start(), last.end()) for at, first in enumerate(words) for last in words[at:]]
-        for start, stop in sorted(spans, key=lambda span: span[0] - span[1]):
-            if device := self.find(text[start:stop]):
-                return device, f"{text[:start]} {text[stop:]}"
-        return None
 
 
 def join_ends(
@@ -65,9 +36,10 @@ def join_ends(
     wiring.by_lldp(earlier=True)
     wiring.by_plan(plan)
     wiring.by_description()
-    wiring.to_unread_neighbours()
     ends = [end for host in hosts.values() for end in host.ends]
     ends += [end for switch in switches.values() for end in switch.ports.values() if end not in wiring.fixed]
+    wiring.to_unread_neighbours()
+    wiring.by_inference(ends)
     return list(dict.fromkeys(wiring.links.get(end) or Link(end) for end in ends))
 
 
@@ -78,8 +50,8 @@ class _Wiring:
         self.hosts, self.switches, self.readings = hosts, switches, readings
         self.links: dict[End, Link] = {}
         self.fixed = {switch.ports[name] for switch in switches.values() for name in switch.xpu_ports}
-        self._hosts = _Directory(hosts.values())
-        self._switches = _Directory(switches.values())
+        self._hosts = Directory(hosts.values())
+        self._switches = Directory(switches.values())
         self._by_address: dict[str, list[Switch]] = defaultdict(list)
         for switch in switches.values():
             for address in set(switch.addresses):
@@ -94,12 +66,36 @@ class _Wiring:
             if not earlier or self._has_loose(host.ends):
                 for command, heard in self._heard(name, shapes.HostLldp, ("hccn.lldp",), earlier):
                     self._join_npu(host, command, heard.value, how)
+        if not earlier:
+            self._learn_names()
         for name, switch in self.switches.items():
             if not earlier or self._has_loose(switch.ports.values()):
                 for _, table in self._heard(name, shapes.Neighbors, ("vrp.lldp", "vrp.lldp_brief"), earlier):
                     for neighbor in table.value.neighbors:
                         if is_physical(neighbor.local):
                             self._join_neighbor(switch.port(neighbor.local), neighbor, how)
+
+    def _learn_names(self) -> None:
+        """A dump's folder need not bear its host's name. What the switch calls the far end of a known link does."""
+        for name, switch in self.switches.items():
+            tables = self.readings[name].all(shapes.Neighbors, "vrp.lldp", "vrp.lldp_brief")
+            called = [(switch.ports.get(one.local), one.device) for _, table in tables for one in table.value.neighbors]
+            called += [(end, found[0]) for end in switch.ports.values() if (found := _host_and_npu(end))]
+            for end, alias in called:
+                host = self.hosts.get(self.links[end].a.device) if end in self.links else None
+                if host and alias and self._hosts.find(alias) is None:
+                    self._hosts.add(alias, host)
+
+    def by_inference(self, ends: list[End]) -> None:
+        def loose(shut_too: bool = False) -> list[End]:
+            down = (end for end in ends if end not in self.links and end.is_down and end.scope in ("npu", "switch"))
+            return [end for end in down if (shut_too if end.shut_down else end.downs or end.optic_with("rx_dbm"))]
+
+        for pair in fell_together(loose()):
+            self._join(*pair, "inferred")
+        for shut_too in (False, True):
+            for pair in left_over(loose(shut_too), list(self.links.values())):
+                self._join(*pair, "inferred")
 
     def by_plan(self, plan: Sequence[PlannedLink]) -> None:
         heard = self._heard_now()
@@ -131,7 +127,7 @@ class _Wiring:
                 claims = [(end, far) for end in switch.ports.values() if (far := self._described(end))]
                 borne_out = Counter(far in self.links[end].ends for end, far in claims if end in self.links)
                 for end, far in claims if borne_out[False] <= borne_out[True] else ():
-                    if heard.get(end, far.device) == far.device and far not in heard:
+                    if heard.get(end, far.device).lower() == far.device.lower() and far not in heard:
                         self._join(end, far, "description")
 
     def to_unread_neighbours(self) -> None:
@@ -173,7 +169,7 @@ class _Wiring:
         elif host := self._hosts.find(neighbor.device):
             self._unread.append((end, End(host.device.name, None, "npu"), how))
         elif neighbor.device:
-            self._unread.append((end, End(neighbor.device, neighbor.port, "switch"), how))
+            self._unread.append((end, End(neighbor.device, neighbor.port, "npu" if neighbor.mac else "switch"), how))
 
     def _switch(self, name: str | None, address: str | None) -> Switch | None:
         named, addressed = self._switches.all(name), set(self._by_address.get(address or "", ()))
@@ -189,7 +185,8 @@ class _Wiring:
         if (other := self._switches.named_in(text)) and (port := _PORT_IN_TEXT.search(other[1])):
             name = normalise_port(port[0])
             return other[0].ports.get(name) or End(other[0].device.name, name, "switch")
-        return None
+        unread = _host_and_npu(end)
+        return End(unread[0], f"NPU {unread[1]}", "npu") if unread and not self._hosts.all(unread[0]) else None
 
     def _join(self, one: End, other: End, how: JoinedBy) -> None:
         if one is other or any(end in self.links or end in self.fixed for end in (one, other)):
@@ -199,3 +196,9 @@ class _Wiring:
             return  # One is up and the other is down, so the cable has been moved since.
         a, b = sorted((one, other), key=lambda end: (not end.on_host, end.device, end.component or ""))
         self.links[one] = self.links[other] = Link(a, b, how)
+
+
+def _host_and_npu(end: End) -> tuple[str, int] | None:
+    """From a description such as `to node-07 npu3`, whether or not that host is known."""
+    match = _HOST_AND_NPU.search(end.description.value) if end.description else None
+    return (match[1], int(match[2])) if match else None

@@ -70,6 +70,11 @@ def is_physical(name: str) -> bool:
     return parts is not None and parts[0].lower() not in _LOGICAL and "." not in parts[1]
 
 
+def has_cage(name: str) -> bool:
+    """Whether a port is too fast for twisted pair, and so takes a module or a cable with its own plug."""
+    return bool(re.match(r"(?:25|40|50|\d00)G", normalise_port(name)))
+
+
 def parent_port(name: str) -> str:
     """The port whose module a split port shares."""
     return re.sub(r":\d+", "", normalise_port(name)) if is_port_name(name) else name.strip()

@@ -144,7 +144,12 @@ class _Writer:
         device = self.cluster.devices.get(place.device)
         known = {"serial": serial, "room": device and device.room, "rack": device and device.rack}
         details = [say(self.language, "places", key, value=value) for key, value in known.items() if value]
-        return f"{place} ({', '.join(details)})" if details else str(place)
+        name = str(place)
+        if (place.component or "").startswith(("event ", "alarm ")):
+            # That names no part, only the finding.
+            bmc = self.cluster.bmcs.get(place.device)
+            name = bmc.host.device.name if bmc and bmc.host else place.device
+        return f"{name} ({', '.join(details)})" if details else name
 
 
 def _suspect(finding: Finding, cause: Finding | None) -> str:

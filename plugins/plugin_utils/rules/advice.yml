@@ -110,8 +110,8 @@ beyond_module:
   en: The NPU and module of {here} work, so look at the fibre and at {peer}.
   zh: "{here} 的 NPU 和光模块正常，请排查光纤和 {peer}。"
 match_settings:
-  en: Give {here} and {peer} the same speed and duplex mode.
-  zh: 将 {here} 与 {peer} 的速率和双工配置为一致。
+  en: Give {here} and {peer} the same speed, duplex and FEC mode.
+  zh: 将 {here} 与 {peer} 的速率、双工和 FEC 配置为一致。
 enable_lldp:
   en: Switch on LLDP on the switch port of {here}, or give a cabling plan, so that both ends are judged.
   zh: 在 {here} 所连交换机端口上开启 LLDP，或提供布线表，以便两端联合诊断。
@@ -149,6 +149,12 @@ cpu_link:
 host_power:
   en: Check that {here} is powered and booted, then its NPU board and cable bundle.
   zh: 确认 {here} 已上电并正常启动，再检查其 NPU 板和线束。
+check_bundle:
+  en: Check the fibre trunk and patch panels between {here} and {peer}, then the board at each end.
+  zh: 检查 {here} 与 {peer} 之间的主干光缆和配线架，再检查两端单板。
+host_uplinks:
+  en: "{here} answers and sends good light. Check {peer} and the fibre bundle between them before the host."
+  zh: "{here} 可访问且发光正常。请先检查 {peer} 及两者之间的光纤束，再检查主机。"
 stress_core:
   en: Run an AI Core stress test on {here}; replace it if the test fails.
   zh: 对 {here} 做 AI Core 压测；不通过则更换。

@@ -21,6 +21,7 @@ from .signs import is_recent
 _SEVERITIES: dict[str, Severity] = {"critical": "critical", "major": "warning", "minor": "warning", "normal": "info"}
 # Event text counts boards and dies from 1, and CPUs from 0.
 _NPU = re.compile(r"\b(?:NPU|AI Module) ?(\d{1,2})(?:-(\d))?\b", re.IGNORECASE)
+_NPU_BOARD = re.compile(r"\bNPU Board ?(\d{1,2})\b", re.IGNORECASE)
 _CPU_LINK = re.compile(r"\bCPU ?(\d)\b.*?\bmacro ?(\d)\b", re.IGNORECASE)
 _ABOUT_A_LINK = re.compile(r"optical|transceiver|network|\bport\b", re.IGNORECASE)
 _PARTS = (
@@ -101,14 +102,13 @@ def _current_events(bmc: Bmc) -> list[Fact[BmcEvent]]:
         newest[_subject(fact.value)] = fact
     for fact in bmc.active:
         newest.pop(_subject(fact.value), None)
-    now = bmc.now or max(filter(None, (device_time(fact.value.time) for fact in bmc.log)), default=None)
     least = ("critical", "major") if bmc.active_known else ("critical", "major", "minor")
     return bmc.active + [
         fact
         for fact in newest.values()
         if (fact.value.status or "").lower() != "deasserted"
         and (fact.value.severity.lower() in least or _known(fact.value))
-        and is_recent(device_time(fact.value.time), now)
+        and is_recent(device_time(fact.value.time), bmc.now)
     ]
 
 
@@ -162,12 +162,21 @@ def _dropped_links(bmc: Bmc, profile: Profile) -> Iterator[NpuEvent]:
             signs = [one for group in vars(judge_module(light, profile)).values() for one in group]
             values = {
                 "time": (fact.value.time or "").replace("T", " "),
-                "text": ", ".join(one.rule for one in signs) or "-",
+                "text": _readings(signs),
             }
             place = Place(bmc.device.name, f"NPU {chip}")
             finding = Finding("bmc.link_dropped", "warning" if signs else "info", place, fact.quote(), values)
             finding.suspect, finding.hosts = "undetermined", (bmc.host.device.name,) if bmc.host else ()
             yield NpuEvent(finding, [chip], True)
+
+
+def _readings(signs: list[Finding]) -> str:
+    """In the words of a module's data sheet, which both languages use."""
+    names = [(one.rule.partition(".")[2].removesuffix("_low").removesuffix("_high"), one) for one in signs]
+    return (
+        ", ".join(f"{name.replace('_', ' ').upper()} {one.values.get('value', '')}".strip() for name, one in names)
+        or "-"
+    )
 
 
 def _sensors(bmc: Bmc) -> Iterator[Finding]:
@@ -193,7 +202,10 @@ def _chips(bmc: Bmc, text: str) -> list[int]:
     # "NPU Board3 NPU3-2": the last mention is the most exact.
     matches = [match for match in _NPU.finditer(text) if int(match[1])]
     if not matches:
-        return []
+        # Where a board holds all eight chips, its number names none of them.
+        named = _NPU_BOARD.search(text)
+        first = 2 * (int(named[1]) - 1) if named and bmc.host and bmc.host.chips_per_card == 2 else -1
+        return [first, first + 1] if first >= 0 else []
     board, die = int(matches[-1][1]) - 1, matches[-1][2]
     single = bmc.host is not None and bmc.host.generation is not None and bmc.host.chips_per_card == 1
     if die and not single:

@@ -5,14 +5,15 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator
 
-from ..cluster.model import Cluster, Link
+from ..cluster.model import Bmc, Cluster, Link
 from .bmcs import BmcFindings, judge_bmc
 from .findings import Finding, Place
 from .hccs import judge_traffic, judge_xpu_link
 from .hosts import judge_host
 from .links import judge_link
 from .profile import Profile
-from .shared import blame_shared_parts
+from .shared import Failing, blame_shared_parts
+from .shared_modules import blame_shared_modules
 from .switches import judge_switch
 
 _WHOLE_SWITCH = ("switch.all_links", "hccs.switch_chip")
@@ -27,14 +28,18 @@ def judge(cluster: Cluster, profile: Profile) -> list[Finding]:
     on_link = {link: _judge_link(link, cluster, profile, of_host) for link in cluster.links}
     roots = [root for found in on_link.values() for root in found]
     roots += judge_traffic(cluster, on_link)
-    roots += blame_shared_parts(cluster, on_link)
+    failing = Failing(on_link)
+    roots += blame_shared_parts(cluster, failing)
     touching = _by_device(roots)
     for name, host in cluster.hosts.items():
         roots += judge_host(host, profile, of_host[name], touching[name])
-    for name, found in of_host.items():
+    # After the hosts, since two lost chips explain a switch's dark module better than it does them.
+    roots += blame_shared_modules(cluster, failing)
+    link_roots = [root for found in on_link.values() for root in found]
+    for bmc, found in bmcs.items():
         roots += found.own + [event.finding for event in found.on_cpu_links]
-        if name not in cluster.hosts:
-            roots += _without_host(found, cluster, roots)
+        if bmc.host is None:
+            roots += _without_host(bmc, found, cluster, link_roots)
     for switch in cluster.switches.values():
         served = tuple(host.device.name for host in cluster.hosts.values() if host.l1 is switch) if switch.is_l1 else ()
         own = judge_switch(switch, served)
@@ -67,12 +72,13 @@ def _by_device(roots: list[Finding]) -> dict[str, list[Finding]]:
     return touching
 
 
-def _without_host(found: BmcFindings, cluster: Cluster, roots: list[Finding]) -> Iterator[Finding]:
+def _without_host(bmc: Bmc, found: BmcFindings, cluster: Cluster, roots: list[Finding]) -> Iterator[Finding]:
     """A BMC whose host is not known reports its NPUs under its own name.
 
-    Its record of a dropped link still joins that link's fault, if just one host without a BMC has it on that chip.
+    Its record of a dropped link still joins that link's fault, if one host that could be its own has it there.
     """
-    paired = {bmc.host.device.name for bmc in cluster.bmcs.values() if bmc.host}
+    paired = {other.host for other in cluster.bmcs.values()}
+    possible = {name for name, host in cluster.hosts.items() if host not in paired and not (host.serial and bmc.serial)}
     by_chip: dict[Place, Finding] = {}
     for event in found.on_npus:
         finding = event.finding
@@ -81,7 +87,7 @@ def _without_host(found: BmcFindings, cluster: Cluster, roots: list[Finding]) ->
             for root in roots
             for place in (root.place, root.peer)
             if event.about_link and root.is_fault and place and place.component == finding.place.component
-            if place.device in cluster.hosts and place.device not in paired
+            if place.device in possible
         ]
         cause = same[0] if len(same) == 1 else by_chip.setdefault(finding.place, finding)
         cause.explain([finding])

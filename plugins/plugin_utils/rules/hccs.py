@@ -26,7 +26,8 @@ def signal_signs(end: End, profile: Profile) -> list[Finding]:
     """What the switch chip says of the electrical signal that reaches this port."""
     found = []
     limits = profile.range(end.scope, "hilink_snr")
-    lanes = [(snr, lane, fact) for fact in end.hccs.snr for lane, snr in enumerate(fact.value) if snr]
+    lanes = [(snr, lane, fact) for fact in end.hccs.snr for lane, snr in enumerate(fact.value) if snr is not None]
+    lanes = lanes if any(snr for snr, _, _ in lanes) else []  # All zero: no signal to measure, which shows as down.
     low = sorted((one for one in lanes if limits.breach(one[0])), key=lambda one: one[:2])
     if low and (breach := limits.breach(low[0][0])):
         evidence = [quote for _, _, fact in low for quote in fact.quote()]

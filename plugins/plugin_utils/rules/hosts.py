@@ -12,6 +12,7 @@ from .profile import Profile
 from .signs import place_of
 
 _STOPS_THE_HOST = ("bmc.power", "bmc.power_module", "bmc.overheat", "bmc.coolant_leak")
+_STOPS_THE_CHIP = (*_STOPS_THE_HOST, "bmc.npu_lost")
 
 
 def judge_host(host: Host, profile: Profile, bmc: BmcFindings, link_roots: list[Finding]) -> list[Finding]:
@@ -36,6 +37,13 @@ def judge_host(host: Host, profile: Profile, bmc: BmcFindings, link_roots: list[
         npu = host.npus.get(chip) or Npu(chip)
         places = sorted({Place(name, npu.component), *map(place_of, npu.ends)})
         _join_npu_and_links(npu, found, [root for place in places for root in at[place]], about_link)
+    for event in bmc.on_npus:
+        if event.finding.rule in _STOPS_THE_CHIP:
+            # An event that names only a board stops both its dies.
+            dies = [Place(name, f"NPU {chip}") for chip in event.chips]
+            event.finding.explain(
+                root for die in dies for root in at[die] if root.suspect != "device" or _on_hccs(root)
+            )
     _join_lost_cards(host, missing, at[Place(name, None)])
     own = [finding for found in signs.values() for finding in found] + judge_driver(host)
     # A host that lost its driver, its power or its cooling loses its links and its chips with them.

@@ -26,6 +26,8 @@ sources:
   vendor: the vendor's toolkit, ascend-fd-tk
   ieee_sr: IEEE 802.3 SR channel loss of 1.9 dB, plus about 3 dB that a module's monitor may be off
   ieee_lr: IEEE 802.3 LR channel loss of 6.3 dB, plus the same 3 dB
+  rating: project choice; 5 C above the 70 C rating of commercial modules, and the 85 C of industrial ones
+  supply: project choice; twice the 5% that a 3.3 V module allows
   damage: project choice; with FEC, a sound link damages no frame in a few seconds
   pause: project choice; four times the rate seen on a healthy NPU in training
   spare_rows: the vendor's event 0x80e18402, raised when all 64 spare HBM rows are used
@@ -39,6 +41,8 @@ limits:
     snr_spread: {high_warn: 3, source: vendor}
     path_loss: {high_warn: 5, source: ieee_sr}
     path_loss_single_mode: {high_warn: 9.3, source: ieee_lr}
+    temperature: {high_warn: 75, high_alarm: 85, source: rating}
+    voltage: {low_alarm: 2.97, high_alarm: 3.63, source: supply}
     ber: {high_warn: 5.0e-6, high_alarm: 2.0e-4, source: vendor}
     error_rise: {high_warn: 0, source: damage}
     pause_rate: {high_warn: 100000, source: pause}

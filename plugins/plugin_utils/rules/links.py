@@ -15,9 +15,10 @@ from ..cluster.model import End, Link
 from .board import adapter_signs, loopback_signs, retimer_signs
 from .findings import Finding, Part, Suspect
 from .hccs import signal_signs
+from .idle_ports import is_unused, judge_shut, judge_unused
 from .optics import ModuleSigns, judge_module, losses, path_loss
 from .profile import Profile
-from .signs import is_recent, module_of, place_of, sign
+from .signs import module_of, place_of, sign
 from .symptoms import in_order, mismatches, symptoms, traffic
 
 VOUCHING_SECONDS = 3600
@@ -53,9 +54,9 @@ def judge_link(link: Link, profile: Profile, hosts: Iterable[str]) -> list[Findi
     """Return the root findings of one link. `hosts` are those that the link serves."""
     a, b = link.a, link.b or End("", None, "switch")
     if a.shut_down or b.shut_down:
-        roots = _shut_down(link)
-    elif _is_unused(link):
-        roots = _unused(a)
+        roots = judge_shut(link)
+    elif is_unused(link):
+        roots = judge_unused(a)
     elif {_is_stale(a), _is_stale(b)} == {True, False}:
         # Old readings neither explain new ones nor clear an end.
         roots = [root for end, far in ((a, b), (b, a)) for root in _Diagnosis(end, _unread(far), profile).roots()]
@@ -248,37 +249,3 @@ def _is_stale(end: End) -> bool | None:
 
 def _unread(end: End) -> End:
     return End(end.device, end.component, end.scope)
-
-
-def _shut_down(link: Link) -> list[Finding]:
-    """Dark optics follow from the shutdown. It is a fault only where it cuts off an NPU that has an address."""
-    shut = link.a if link.a.shut_down else link.b
-    if link.b is None or shut is None or shut.up is None:
-        return []
-    cuts_off_npu = link.a.on_host and link.a.in_service is not False and link.a.up is not None
-    evidence = shut.up.quote() + (link.a.up.quote() if link.a.up and link.a is not shut else [])
-    return [sign("link.shut_down", "warning" if cuts_off_npu else "info", shut, evidence)]
-
-
-def _is_unused(link: Link) -> bool:
-    end = link.a
-    if link.b is not None or end.in_service or not (end.is_down or end.up is None):
-        return False
-    if end.on_host:
-        return end.in_service is False or (end.scope == "nic" and not _has_module(end))
-    if end.up is None:
-        return not _has_module(end) and bool(end.optics) and not end.alarms  # An empty cage.
-    was_up = bool(end.downs or end.alarms)
-    lately = any(is_recent(down.value, end.now) for down in end.downs) or (bool(end.alarms) and not end.downs)
-    return not (lately or (was_up and _has_module(end)))
-
-
-def _has_module(end: End) -> bool:
-    return any(fact.value.present is not False for fact in end.optics)
-
-
-def _unused(end: End) -> list[Finding]:
-    """An empty cage is not worth a line; a port with a module or a description may be a link that never came up."""
-    if end.up and (end.on_host or _has_module(end) or end.description):
-        return [sign("link.unused", "info", end, end.up.quote())]
-    return []

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from ..cluster.facts import Evidence
 from ..cluster.model import Host, Npu
+from ..parsers.shapes import ChipHccs
 from .findings import Finding, Part, Place, Severity
 from .profile import Profile
 
@@ -47,12 +48,20 @@ def judge_npu(host: Host, npu: Npu, profile: Profile) -> Iterator[Finding]:
                 evidence = npu.ecc.quote(*ecc.lines.get(name, ()))
                 yield npu_finding("npu.hbm_ecc", "critical", host, npu, evidence, value=str(count), memory=memory)
     yield from _health(host, npu)
-    if npu.hccs and ((hccs := npu.hccs.value).health not in (None, "OK") or len(set(filter(None, hccs.lane_mode))) > 1):
+    if npu.hccs and ((hccs := npu.hccs.value).health not in (None, "OK") or _has_lost_lanes(hccs)):
         evidence = npu.hccs.quote(*hccs.lines.get("health", ()), *hccs.lines.get("lane_mode", ())[:1])
         lanes = " ".join("-" if width is None else str(width) for width in hccs.lane_mode)
         finding = npu_finding("hccs.degraded", "warning", host, npu, evidence, health=hccs.health or "", lanes=lanes)
         finding.suspect, finding.part = "undetermined", None
         yield finding
+
+
+def _has_lost_lanes(hccs: ChipHccs) -> bool:
+    """A width of 0 can be a link that the board does not have, unless it is the only one of the usual seven."""
+    narrow = any(width in (1, 2, 3) for width in hccs.lane_mode) or any(
+        {"0", "1"} <= set(lanes) for lanes in hccs.lane_list
+    )
+    return narrow or (len(hccs.lane_mode) == 7 and hccs.lane_mode.count(0) == 1)
 
 
 def _health(host: Host, npu: Npu) -> Iterator[Finding]:

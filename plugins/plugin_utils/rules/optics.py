@@ -48,13 +48,14 @@ def judge_module(light: Light, profile: Profile) -> ModuleSigns:
     bias_low, bias_high = module.levels(light.bias, "bias")
     media, host = module.with_signal(light.media_snr, light.rx), module.with_signal(light.host_snr)
     uneven = [] if rx_high else module.spread("optic.rx_spread", light.rx, "power_spread")
+    host_spread = module.spread("optic.host_snr_spread", host, "snr_spread") if light.end.scope == "npu_950" else []
     noisy = module.levels(media, "media_snr")[0] or module.spread("optic.snr_spread", media, "snr_spread")
     return ModuleSigns(
         dead=list(module.state()),
         silenced=list(module.settings()),
         weak=tx_low + tx_high or module.spread("optic.tx_spread", light.tx, "power_spread"),
         laser=module.flag("optic.tx_fault", "tx_fault") + bias_low + bias_high,
-        board=module.levels(host, "host_snr")[0] + module.flag("optic.tx_los", "tx_los", "tx_lol"),
+        board=(module.levels(host, "host_snr")[0] or host_spread) + module.flag("optic.tx_los", "tx_los", "tx_lol"),
         dim=(rx_low or uneven) + module.flag("optic.rx_los", "rx_los"),
         glare=rx_high,
         noisy=noisy + module.flag("optic.rx_lol", "rx_lol"),
@@ -115,8 +116,8 @@ class _Module:
         return bool(self.end.up and self.end.up.value) and not self.light.tx.values and not self.end.module_serial
 
     def _works_in_low_power(self) -> bool:
-        """Copper cables and modules of the lowest power class never leave low-power mode."""
-        return bool(self.end.up and self.end.up.value)
+        """Copper cables, and modules too simple to measure SNR, may never leave low-power mode."""
+        return bool(self.end.up and self.end.up.value) and not self.light.media_snr.values
 
     def settings(self) -> Iterator[Finding]:
         dfx = self.end.dfx
@@ -159,10 +160,11 @@ class _Module:
         return [finding]
 
     def with_signal(self, snr: Lanes, power: Lanes | None = None) -> Lanes:
-        """SNR means nothing on a lane without light, and modules that cannot measure it print 0."""
+        """SNR means nothing on a lane without light, and modules that cannot measure it print 0 for all."""
         lit = {lane for lane in snr.values if power is None or power.values.get(lane, 0) > NO_LIGHT_DBM}
+        measured = any(value > 0 for value in snr.values.values())
         return Lanes(
-            snr.name, {lane: value for lane, value in snr.values.items() if value > 0 and lane in lit}, snr.fact
+            snr.name, {lane: value for lane, value in snr.values.items() if measured and lane in lit}, snr.fact
         )
 
     def flag(self, rule: str, *names: str) -> list[Finding]:

@@ -16,7 +16,7 @@ optic.control_unreachable:
   zh: 光模块管理通道不通。
 optic.low_power_mode:
   category: network
-  when: High-power mode is off, and the link is not up
+  when: High-power mode is off. Not on a link that is up with a module that measures no SNR
   advice: enable_high_power
   en: The optical module is in low-power mode.
   zh: 光模块处于低功耗模式。
@@ -146,16 +146,23 @@ optic.host_snr_low:
   advice: module_then_board
   en: Host SNR is {value} dB on lane {lanes}, under {limit} ({origin}).
   zh: lane {lanes} 主机侧信噪比 {value} dB，低于 {limit}（{origin}）。
+optic.host_snr_spread:
+  category: network
+  when: On Ascend 950, the best and worst host SNR differ by more than the limit
+  limit: snr_spread
+  advice: module_then_board
+  en: Host SNR is {value} dB worse on lane {lanes} than on the best lane, over {limit} ({origin}).
+  zh: lane {lanes} 的主机侧信噪比比最好的 lane 低 {value} dB，超过 {limit}（{origin}）。
 optic.temperature:
   category: network
-  when: The module's temperature is outside its own limits, or the profile's
+  when: The module's temperature is outside the limits
   limit: temperature
   advice: cool_module
   en: The module is at {value} C, beyond {limit} ({origin}).
   zh: 光模块温度 {value} ℃，超出 {limit}（{origin}）。
 optic.voltage:
   category: network
-  when: The module's supply is outside its own limits, or the profile's
+  when: The module's supply is outside the limits
   limit: voltage
   advice: module_then_board
   en: The module's supply is {value} V, beyond {limit} ({origin}).
@@ -268,12 +275,18 @@ link.lanes_lost:
   advice: swap_test
   en: The link runs on {value} of {limit} lanes.
   zh: 链路降 lane：{limit} 条 lane 中仅 {value} 条在工作。
+link.bundle:
+  category: network
+  when: All links between two switches fail (4 or more)
+  advice: check_bundle
+  en: All {value} links to {peer} fail together.
+  zh: 至 {peer} 的 {value} 条链路同时异常。
 link.mismatch:
   category: network
-  when: Both ends give a speed or a duplex mode, and they differ
+  when: Both ends give a speed, duplex or FEC mode, and they differ. An NPU's FEC counts only while its link is down
   advice: match_settings
   en: This end is set to {value} and the far end to {far}.
-  zh: 两端速率或双工不一致：本端 {value}，对端 {far}。
+  zh: 两端配置不一致：本端 {value}，对端 {far}。
 link.no_neighbour:
   category: network
   when: An NPU's link is up, and neither LLDP nor anything else names its switch. A note
@@ -348,7 +361,7 @@ npu.hbm_worn:
   zh: HBM 因多比特错误已隔离 {value} 页，超过 {limit}（{origin}）。
 hccs.degraded:
   category: hardware
-  when: HCCS health is not `OK`, or the chip's links differ in width
+  when: HCCS health is not `OK`, or a link has fewer than 4 lanes
   advice: hccs_link
   en: HCCS health is {health}; lanes per link are {lanes}.
   zh: HCCS 健康状态为 {health}，各链路 lane 数为 {lanes}。

@@ -9,13 +9,14 @@ from datetime import timedelta
 from ..cluster.facts import Fact, device_time
 from ..cluster.model import End
 from ..parsers.shapes import Notice
+from ..text import mask_secrets
 from .findings import Finding, Severity
 from .profile import Profile
 from .signs import beyond, is_recent, recent_log, sign
 
 LINK_DOWN_ALARM = 0x08520003
 _UNTESTED = ("success", "init", "detect ip set")
-_FULL_HISTORY_DOWNS = 5
+_FULL_HISTORY_DOWNS = 4
 _BURST_RECORDS = 3
 _BURST = timedelta(seconds=660)
 _OTHER = "any other"
@@ -58,11 +59,13 @@ def in_order(signs: list[Finding]) -> list[Finding]:
 
 def mismatches(a: End, b: End) -> list[Finding]:
     """Only values that both ends gave are compared."""
-    return [
+    found = [
         sign("link.mismatch", "warning", a, one.quote() + other.quote(), value=str(one.value), far=str(other.value))
-        for one, other in ((a.speed, b.speed), (a.duplex, b.duplex))
+        for one, other in ((a.speed, b.speed), (a.duplex, b.duplex), (a.fec, b.fec))
         if one and other and one.value != other.value
     ]
+    # hccn_tool prints the FEC that was set, not the one that runs; a link that is up shows that they agree.
+    return [one for one in found if not ("FEC" in one.values["value"] and a.on_host and a.up and a.up.value)]
 
 
 def traffic(end: End, profile: Profile) -> Iterator[Finding]:
@@ -78,7 +81,7 @@ def alarm_values(alarm: Notice) -> dict[str, str]:
     """An alarm's first sentence and its reason, without the indexes that only the switch understands."""
     sentence = alarm.description.partition("(")[0].strip()
     text = f"{sentence} {alarm.reason}" if alarm.reason and alarm.reason not in sentence else sentence
-    return {"code": alarm.id or alarm.name or "", "text": text or alarm.description}
+    return {"code": alarm.id or alarm.name or "", "text": mask_secrets(text or alarm.description)}
 
 
 def alarm_severity(alarm: Notice) -> Severity:
@@ -113,11 +116,11 @@ def _flaps(end: End, profile: Profile) -> list[Finding]:
     recent = sorted((down for down in end.downs if is_recent(down.value, now)), key=lambda down: down.value)[::-1]
     if not recent:
         return []
-    # If all that the device still lists are recent and it counts more, there was at least one more.
-    overflowed = end.more_downs and len(recent) == len(end.downs) >= _FULL_HISTORY_DOWNS
+    # If all that the device still lists are recent and it counts more, those are taken for recent too.
+    overflowed = end.counted_downs > len(end.downs) and len(recent) == len(end.downs) >= _FULL_HISTORY_DOWNS
     values = {"value": f"{len(recent)}{'+' if overflowed else ''}", "time": str(recent[0].value)}
     evidence = [quote for down in recent for quote in down.quote()]
-    if breach := profile.range(end.scope, "link_downs").breach(len(recent) + overflowed):
+    if breach := profile.range(end.scope, "link_downs").breach(max(len(recent), end.counted_downs * overflowed)):
         return [sign("link.flapping", "critical" if breach.alarm else "warning", end, evidence, **values)]
     return [] if end.is_down else [sign("link.recent_down", "info", end, evidence, **values)]
 

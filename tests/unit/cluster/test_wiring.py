@@ -1,7 +1,7 @@
 import pytest
 
 from support.evidence import report_on
-from support.outputs import PORT, brief, described, host, lldp, neighbours, switch
+from support.outputs import PORT, brief, described, host, link_down_alarm, lldp, neighbours, switch, switch_optic
 
 NO_LLDP = {"hccn_tool -i 0 -lldp -g": ""}
 
@@ -54,3 +54,37 @@ def test_a_link_that_is_down_is_joined_from_the_description(text):
 def test_a_description_is_not_believed_when_one_end_is_up_and_the_other_down():
     leaf = switch(state="down", extra={"display interface": described("to node npu0")})
     assert links(host(extra=NO_LLDP), leaf) == []
+
+
+def dark_switch(name, ports, up=(), heard=(), alarms=""):
+    extra = {
+        "display interface brief": brief({**dict.fromkeys(ports, "down"), **dict.fromkeys(up, "up")}),
+        "display lldp neighbor brief": neighbours(*heard),
+        "display alarm active verbose": alarms,
+    }
+    return switch("".join(switch_optic(port, rx=-40) for port in ports), name=name, extra=extra)
+
+
+@pytest.mark.parametrize(("second", "joined"), [("03", True), ("04", False)])
+def test_two_ports_that_fell_at_one_moment_are_one_link(second, joined):
+    one = dark_switch("leaf", [PORT], alarms=link_down_alarm(time="2026-05-02 09:00:00"))
+    other = dark_switch(
+        "spine", ["400GE1/0/9"], alarms=link_down_alarm("400GE1/0/9", time=f"2026-05-02 09:00:{second}")
+    )
+    assert links(one, other) == [(f"leaf {PORT}", "spine 400GE1/0/9", "inferred")] * joined
+
+
+def test_neighbours_with_one_loose_end_each_are_joined_but_not_with_a_third_in_question():
+    def spine(name, leaf_port):
+        return dark_switch(name, ["400GE1/0/9"], ["400GE1/0/8"], [("400GE1/0/8", leaf_port, "leaf")])
+
+    leaf = dark_switch("leaf", [PORT], ["400GE1/0/2", "400GE1/0/3"])
+    assert (f"leaf {PORT}", "s1 400GE1/0/9", "inferred") in links(leaf, spine("s1", "400GE1/0/2"))
+    assert "inferred" not in {how for _, _, how in links(leaf, spine("s1", "400GE1/0/2"), spine("s2", "400GE1/0/3"))}
+
+
+def test_a_host_is_also_known_by_what_its_switch_calls_it():
+    second = {"hccn_tool -i 1 -link -g": "link status: DOWN\n"}
+    descriptions = described("to node-7 npu0", state="UP") + described("to node-7 npu1", "400GE1/0/2")
+    found = links(host(name="dump_of_192.0.2.7", extra=second), switch(extra={"display interface": descriptions}))
+    assert ("dump_of_192.0.2.7 NPU 1", "leaf 400GE1/0/2", "description") in found

@@ -17,7 +17,7 @@ from ansible_collections.npuops.ascend.plugins.plugin_utils.rules.limits import 
 from support import ROOT
 from support.command import latest_report
 from support.evidence import report_on, visit
-from support.outputs import bmc, host, npu_optic
+from support.outputs import alarm, bmc, host, npu_optic, switch
 
 
 def placeholders(text):
@@ -99,3 +99,9 @@ def test_a_user_s_own_folder_named_latest_is_not_replaced(tmp_path):
     with pytest.raises(InputError, match="is in the way"):
         save_report(report_on(), tmp_path)
     assert (tmp_path / "latest" / "mine").exists()
+
+
+def test_a_secret_in_an_alarm_reaches_no_report():
+    alarms = alarm("Login failed for password=SECRET1 (Community=SECRET2, Reason=key=SECRET3)")
+    report = report_on(switch(extra={"display alarm active verbose": alarms}))
+    assert report["findings"] and "SECRET" not in str(report)

@@ -58,7 +58,7 @@ VIEW = f"display optical-module interface {PORT}"
 FLAGS = f"{PORT} optical-module diagnostic information\nState-flag Diagnostic Monitoring:\nItems            Status\n"
 case("optic.absent", with_optic("present"), "not present", "present")
 case("optic.control_unreachable", on_host("hccn_tool -i 0 -optical -g"), "Control link unreachable.", npu_optic())
-case("optic.low_power_mode", lambda up: [host(npu_optic(high_power_enable_reg="not enabled"), up)], False, True)
+case("optic.low_power_mode", with_optic("high_power_enable_reg"), "not enabled", "enabled")
 case("optic.tx_disabled", on_host(DFX, "optical dfx info:\ntx disable status : {}\n"), "0x8", "0x10")
 case("optic.loopback", on_host(DFX, "optical dfx info:\nloopback status : {} loopback mode\n"), "host side input", "no")
 case("optic.not_ready", on_switch(VIEW, FLAGS + "Datapath State   Active|{}|-|-\n"), "Deactivated", "Active")
@@ -78,6 +78,12 @@ case("optic.tx_los", with_optic("Tx_Los_Flag"), "0x8", "0x10")
 case("optic.media_snr_low", with_optic("media"), 19.99, 20)
 case("optic.host_snr_low", with_optic("host"), 19.99, 20)
 case("optic.snr_spread", with_optic("media"), [24, 24, 24, 20.99], [24, 24, 24, 21])
+MONITOR = (
+    "| NPU | Optical | Items | Value | HighAlarm | HighWarn | LowWarn | LowAlarm | Status | Used_by |\n"
+    "| 0 | 1 | HostSNR Lane0(dB) | 25 | - | - | - | - | - | - |\n"
+    "| 0 | 1 | HostSNR Lane1(dB) | {} | - | - | - | - | - | - |\n"
+)
+case("optic.host_snr_spread", on_host("hccn_tool -g -optical -i 0 -optical_id 1", MONITOR), 21.99, 22)
 case("optic.temperature", with_optic("temperature"), "71 C", "70 C")
 case("optic.voltage", with_optic("Vcc"), "3466.00 mV", "3465.00 mV")
 case("optic.alarm", lambda text: [switch(switch_optic(alarm=text))], "LOS Alarm", "Non-Huawei-certified transceiver")
@@ -179,6 +185,16 @@ case(
     "cleared",
 )
 case("link.net_health", on_host("hccn_tool -i 0 -net_health -g", "net health status: {}\n"), "Unreachable", "Init")
+
+
+def uplinks(count):
+    optics = "".join(switch_optic(port, rx=-40 if n < count else 0) for n, port in enumerate(FOUR))
+    heard = neighbours(*((port, port, "spine") for port in FOUR))
+    extra = {"display interface brief": brief(dict.fromkeys(FOUR, "up")), "display lldp neighbor brief": heard}
+    return [switch(optics, extra=extra)]
+
+
+case("link.bundle", uplinks, 4, 3)
 case("switch.all_links", lambda count: dark_ports(count, ["n1", "n2"]), 4, 3)
 case("host.all_links", lambda count: dark_ports(count, ["n1"]), 4, 3)
 

@@ -3,7 +3,7 @@
 import pytest
 
 from support.evidence import report_on, roots, rules_in
-from support.outputs import PORT, alarm, brief, host, link_down_alarm, npu_optic, switch, switch_optic
+from support.outputs import PORT, alarm, brief, described, host, link_down_alarm, npu_optic, switch, switch_optic
 
 A, B = "node NPU 0", f"leaf {PORT}"
 LOW = -11
@@ -236,3 +236,43 @@ def test_unused_lanes_are_not_dead_unless_the_far_end_sends_on_them():
 def test_a_multimode_module_has_no_unused_single_lane():
     dead = npu_optic(tx=[1, 1, -40, 1], rx=[0, 0, -40, 0], bias=[8, 8, 0, 8])
     assert roots(report_on(host(dead))) == [MODULE_A]
+
+
+@pytest.mark.parametrize(("label", "verdict"), [("to the spine", "faulty"), ("Spare", "healthy"), ("预留", "healthy")])
+def test_a_dark_port_with_a_description_is_in_use_unless_that_says_otherwise(label, verdict):
+    assert (
+        report_on(switch(switch_optic(rx=-40), "down", {"display interface": described(label)}))["verdict"] == verdict
+    )
+
+
+def test_a_port_that_a_whole_listing_lacks_has_lost_its_module():
+    leaf = switch(
+        switch_optic("400GE1/0/2"), extra={"display interface brief": brief({PORT: "down", "400GE1/0/2": "up"})}
+    )
+    assert roots(report_on(host(npu_optic(rx=-40), False), leaf)) == [("optic.absent", B, "device")]
+
+
+def test_both_halves_of_a_split_port_blame_no_module_without_their_far_ends():
+    halves = [f"{PORT}:1", f"{PORT}:2"]
+    optics = "".join(switch_optic(half, rx=LOW, kind="400GBASE_SR8") for half in halves)
+    report = report_on(switch(optics, extra={"display interface brief": brief(dict.fromkeys(halves, "up"))}))
+    assert roots(report) == [("optic.rx_power_low", f"{B}:1", "undetermined")]
+
+
+def test_one_lit_lane_that_reads_zero_snr_is_a_fault():
+    assert roots(link({"media": [23, 0, 23, 23]})) == [("optic.media_snr_low", B, "device")]
+
+
+def test_a_switch_port_s_loopback_and_fec_are_judged():
+    def port(loopback, fec):
+        return {
+            "display interface": f"{PORT} current state : DOWN\nSpeed: AUTO, Loopback: {loopback}\nMdi: -, Fec: {fec}\n"
+        }
+
+    npu = host(up=False, extra={"hccn_tool -i 0 -fec -g": "fec mode: rs FEC mode\n"})
+    assert roots(report_on(npu, switch(state="down", extra=port("INTERNAL", "RS-FEC")))) == [
+        ("optic.loopback", B, "device")
+    ]
+    assert roots(report_on(npu, switch(state="down", extra=port("NONE", "NONE")))) == [
+        ("link.mismatch", A, "undetermined")
+    ]

@@ -149,3 +149,14 @@ def test_a_poor_link_whose_siblings_were_not_read_blames_no_cable():
     alone = table("interfaceName lane1 lane2", [(OF_NPU_2, 900000, 1000)])
     report = report_on(a3_host(), l1(extra={"display interface hilink snr": alone}))
     assert roots(report) == [("hccs.snr_low", f"l1 {OF_NPU_2}", "undetermined")]
+
+
+def test_some_links_of_a_die_are_one_cable_tray():
+    assert [suspect for _, _, suspect in roots(report_on(a3_host(), l1(ports_of("NPU 12")[:6])))] == ["path"]
+
+
+def test_an_event_that_names_only_a_board_explains_the_links_of_both_dies():
+    dies = {*ports_of("NPU 4"), *ports_of("NPU 5")}
+    states = {"display interface brief": brief({port: "down" if port in dies else "up" for port in XPU_PORTS})}
+    report = report_on(a3_host(), l1(extra=states), bmc(("Major", "0x56000005", "NPU Board3 was lost.")))
+    assert roots(report) == [("bmc.npu_lost", "node NPU 4", "device")]
