@@ -85,3 +85,9 @@ def test_a_file_cut_short_makes_its_device_partial(tmp_path, diagnose, file):
     path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
     coverage = diagnose(tmp_path / "dump").report["coverage"]
     assert [(one["device"], one["status"]) for one in coverage if one["reason"]] == [(file.split("/")[1], "partial")]
+
+
+def test_an_empty_last_section_is_no_cut(tmp_path, diagnose):
+    path = copied(tmp_path) / "switch/ROCE-01/diag_info.txt"
+    path.write_text(re.sub(r"(alarm history verbose\n=+\n).*", r"\1\n\n", path.read_text(), flags=re.DOTALL))
+    assert {one["status"] for one in diagnose(tmp_path / "dump").report["coverage"]} == {"checked"}

@@ -35,7 +35,8 @@ def read_switch_text(file: InputFile, text: str) -> tuple[list[Dump], str]:
     flaw = None if ends_in_prompt else excerpt.flaw
     framed = _framed_sections(lines)
     if len(framed) >= _FEWEST_FRAMES or (framed and (usual or any(map(_is_configuration, framed)))):
-        framed[-1].complete = ends_in_prompt
+        # A last section of blank lines alone is an answer of nothing; a cut after its title would leave no line.
+        framed[-1].complete = ends_in_prompt or (bool(framed[-1].lines) and not (flaw or any(framed[-1].lines)))
         dump = _dump(file, framed, None, flaw)
         if not (flaw or ends_in_prompt):
             dump.lacks(file.name, _open_frame(lines, framed))
