@@ -54,7 +54,7 @@ def python(tmp_path):
     (packages,) = tmp_path.glob("venv/lib/python*/site-packages")
     (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib") + "\n")
     interpreter = tmp_path / "venv/bin/python"
-    for tool in ("ansible-playbook", "ansible-galaxy"):
+    for tool in ("ansible-playbook", "ansible-galaxy", "ansible-config"):
         script = (TOOLS / tool).read_text()
         (interpreter.parent / tool).write_text(f"#!{interpreter}\n" + script[script.index("import ") :])
         (interpreter.parent / tool).chmod(0o700)

@@ -52,7 +52,7 @@ def test_a_defect_does_not_exit_as_faulty(monkeypatch, capsys):
 
 def test_the_offline_subcommands_need_no_ansible_no_posix_and_no_unicode_console(tmp_path):
     (tmp_path / "n1.txt").write_text("link status: DOWN\n")
-    environment = {"PYTHONPATH": str(ROOT / "playbooks/collections"), "PYTHONIOENCODING": "cp1252"}
+    environment = {"PYTHONPATH": str(ROOT / "playbooks/collections"), "PYTHONIOENCODING": "cp1252", "HOME": "."}
     for arguments, status in (
         (["parse", "hccn_tool -link -g", "n1.txt"], 0),
         (["diagnose", "--language", "zh", "--output", "out", "n1.txt"], 1),
