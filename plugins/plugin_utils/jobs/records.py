@@ -1,0 +1,106 @@
+"""What the steps of a job's diagnosis hand to each other."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Literal, NamedTuple
+
+from ..cluster.facts import MAX_QUOTE, Evidence
+from ..evidence.logs import LogFile
+from ..text import mask_secrets
+
+Category = Literal[
+    "user_code", "environment", "out_of_memory", "operator", "communication", "network", "hardware", "host"
+]
+Confidence = Literal["high", "medium", "low"]
+Role = Literal["cause", "symptom", "note"]
+"""A cause can end a job by itself. A symptom follows from some other failure. A note alone is no fault."""
+Text = Mapping[str, str]
+"""Finished sentences, by language: en and zh."""
+
+
+def quote(log: LogFile, number: int, text: str) -> Evidence:
+    return Evidence(log.host, log.path, number, mask_secrets(text.strip()[:MAX_QUOTE]), log.collected)
+
+
+@dataclass(eq=False)
+class Event:
+    """One kind of fault on one host, and on one process or chip where the log says. Repeats are counted in it."""
+
+    rule: str
+    category: Category
+    role: Role
+    log: LogFile
+    """Where it first shows."""
+    evidence: list[Evidence]
+    summary: Text
+    advice: Text
+    codes: list[str] = field(default_factory=list)
+    time: datetime | None = None
+    """Of the first line, as that log's own clock shows it."""
+    last_time: datetime | None = None
+    device: int | None = None
+    """The physical chip id."""
+    logical_device: int | None = None
+    pid: int | None = None
+    rank: int | None = None
+    count: int = 1
+    rank_as_cause: int = 0
+    """Among causes of one failure, the higher explains the lower: an ECC error, 30, the AI Core error, 10."""
+    drains: bool = False
+    """Whether the host is unfit for jobs until someone mends it."""
+
+
+class Chip(NamedTuple):
+    host: str
+    device: int | None
+    """The physical id or, where no log gives that, the logical one."""
+
+
+class Retransmission(NamedTuple):
+    """A RoCE link that reached its retry limit."""
+
+    near: Chip
+    far: Chip | None
+    far_address: str
+    time: datetime | None
+    evidence: Evidence
+
+
+@dataclass(eq=False)
+class Attempt:
+    """One start of a job, and what its ranks' logs say of how it ended. Times are on the clock of the job's first host."""
+
+    start: datetime | None = None
+    end: datetime | None = None
+    failed_at: datetime | None = None
+    """None if no rank failed."""
+    ended_cleanly: bool = False
+    processes: dict[tuple[str, int], Chip] = field(default_factory=dict)
+    """By host and pid."""
+    size: int = 0
+    """The ranks of its largest communicator, collected or not."""
+    roots: list[Chip] = field(default_factory=list)
+    runner_up: list[Chip] = field(default_factory=list)
+    uncollected: list[str] = field(default_factory=list)
+    confidence: Confidence = "low"
+    conclusion: Event | None = None
+    """Why those are the roots, or why none is, and what to do if no fault event says better."""
+    own_faults: list[Event] = field(default_factory=list)
+    """The causes in the roots' own process logs, first one first."""
+    symptoms: list[Event] = field(default_factory=list)
+    """The victims' timeouts, folded into one event of each kind."""
+    retransmissions: list[Retransmission] = field(default_factory=list)
+    waits: list[tuple[Chip, Chip]] = field(default_factory=list)
+    """Who waited for whom, along the chain or ring that the conclusion rests on."""
+
+
+@dataclass(eq=False)
+class Job:
+    name: str
+    attempts: list[Attempt]
+    """Oldest first."""
+    shifts: dict[str, float] = field(default_factory=dict)
+    """By host: the seconds to add to its process logs' times to put them on the job's clock."""
