@@ -1,0 +1,134 @@
+"""The error codes of CANN, torch_npu, MindIE and the device: finding them in a line, and what they mean."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from ..evidence.logs import LogFile
+from ..tables import load_table
+from .records import Category, Event, Role, Text, quote
+from .times import line_time
+
+_CODE = re.compile(
+    # Six such characters may be a serial number or a part of a path, so their surroundings must fit too.
+    r"(?<![A-Z0-9/_-])([EW][0-9A-Z]\d{4})(?=:|\[PID| +\[| +Inner Error)"
+    r"|(?:\(|\[|module_name=|[Cc]ode(?: is |: ?|=))(E[1-9A-Z]\d{4})\b"
+    r"|\b(E[EHIJLZ]\d{4})(?= |$)"
+    r"|\b(ERR\d{5}|MIE[0-9A-F]{2}[EW][0-9A-F]{6})\b"
+    r"|(?i:(?:code|result|errno|failed|ret|error|status|returned)(?: is)?[ :=\[(]{1,4})"
+    r"((?:10[07]|20[07]|50[07]|[1235]4[58]|[135]61)\d{3}|-80\d\d)(?![\w-]|\.\d)"
+    r"|(?i:(?:event|fault)[ _]?(?:id|code)[ :=\[]{1,4}((?:0x)?[89ab][0-9a-f]{7}))\b"
+    r"|(?:hcclRet -> |HCCL function error: .{0,200}?error code is )([1-9]\d?)\b"
+)
+_PID_IN_NAME = re.compile(r"(?:plog|device)-(?:parser-)?(\d{1,10})[_-][^/\\]*$")
+_NAMES_A_CAUSE = 50
+
+
+@dataclass(frozen=True, eq=False)
+class Fault:
+    """A kind of fault; code_faults.yml describes the fields."""
+
+    name: str
+    category: Category
+    weight: int
+    rank: int
+    title: Text
+    action: Text
+    role: Role = "cause"
+    drains: bool = False
+    yields: bool = False
+
+
+class Explanation(NamedTuple):
+    category: Category
+    meaning: Text
+    action: Text
+
+
+@cache
+def faults() -> dict[str, Fault]:
+    return {name: Fault(name, **row) for name, row in load_table(__file__, "code_faults.yml").items()}
+
+
+def find_codes(text: str) -> list[str]:
+    """Every code in a line, once, as the line spells it."""
+    return list(dict.fromkeys(match[match.lastindex or 0] for match in _CODE.finditer(text.replace("\\n", " "))))
+
+
+def explain(code: str) -> Explanation:
+    """A code that is not listed is explained by its family."""
+    fault, meaning = _look_up(code)
+    return Explanation(fault.category, meaning, fault.action)
+
+
+def fault_of(code: str) -> Fault:
+    return _look_up(code)[0]
+
+
+def log_time(log: LogFile, text: str) -> datetime | None:
+    written = log.modified or log.collected
+    return line_time(text, datetime.fromtimestamp(written) if written else None)
+
+
+def code_events(logs: Iterable[LogFile]) -> list[Event]:
+    """One event for each code, host and process in the ERROR lines of CANN's process logs."""
+    events: dict[tuple[str, str, object], Event] = {}
+    for log in logs:
+        if log.kind not in ("plog", "device_process"):
+            continue
+        named = _PID_IN_NAME.search(log.path)
+        pid = int(named[1]) if named else None
+        for number, text in log.lines:
+            if "[ERROR]" not in text:
+                continue
+            # HCCL's small numbers stand on every line of a call trace, and name no fault of their own.
+            for code in (code for code in find_codes(text) if len(code) > 2):
+                key = (code, log.host, log.path if pid is None else pid)
+                time = log_time(log, text)
+                event = events.get(key)
+                if event is None:
+                    events[key] = _code_event(code, log, number, text, pid, time)
+                    continue
+                event.count += 1
+                if time and event.time and time < event.time:
+                    event.time, event.log, event.evidence = time, log, [quote(log, number, text)]
+                if time and (event.last_time is None or time > event.last_time):
+                    event.last_time = time
+    return list(events.values())
+
+
+def _code_event(code: str, log: LogFile, number: int, text: str, pid: int | None, time: datetime | None) -> Event:
+    fault, meaning = _look_up(code)
+    cause = fault.weight >= _NAMES_A_CAUSE
+    return Event(
+        rule=f"code.{fault.name}",
+        category=fault.category,
+        role="cause" if cause else "note" if fault.role == "note" else "symptom",
+        log=log,
+        evidence=[quote(log, number, text)],
+        summary={"en": f"{code}: {meaning['en']}.", "zh": f"{code}：{meaning['zh']}。"},
+        advice=fault.action,
+        codes=[code],
+        time=time,
+        last_time=time,
+        pid=pid,
+        rank_as_cause=fault.rank if cause else 0,
+        drains=fault.drains,
+    )
+
+
+@lru_cache(maxsize=4096)
+def _look_up(code: str) -> tuple[Fault, Text]:
+    key = code.strip().upper()
+    if re.fullmatch(r"[89AB][0-9A-F]{7}", key):
+        key = f"0X{key}"
+    table = load_table(__file__, "codes.yml")
+    rows = [row for names, row in table["codes"].items() if key in names.split()]
+    rows += [row for shape, row in table["families"].items() if re.fullmatch(shape, key, re.DOTALL)]
+    name, english, chinese = rows[0]
+    return faults()[name], {"en": english, "zh": chinese}

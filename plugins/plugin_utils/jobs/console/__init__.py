@@ -1,0 +1,5 @@
+"""What a job's console output says of why it failed."""
+
+from .events import console_events, ended_cleanly
+
+__all__ = ["console_events", "ended_cleanly"]

@@ -1,0 +1,210 @@
+"""The lines of a console log that tell of a failure, each with the kind of fault that it names."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
+
+from ...tables import load_table
+from ..codes import Fault, fault_of, faults, find_codes
+from .lines import Line
+
+_FRAME = re.compile(r'File "([^"]{1,400})", [l1]ine \d+')
+_LIBRARY = re.compile(r"(?:site|dist)-packages|/lib/python\d|^<|/Ascend/|/vllm(?:[-_]ascend)?/|/sglang/")
+_NAME = r"(?:[A-Za-z_]\w{0,40}\.){0,8}(?:[A-Z]\w{0,60})?(?:Error|Exception)"
+_EXCEPTION = re.compile(rf"(?<![\w.\[])(?P<name>{_NAME})(?:\(\w{{1,60}}\))?(?:: +\S|:?$)")
+_ANY_EXCEPTION = re.compile(r"(?:[a-z_]\w*\.)+[A-Z]\w+(?:: |$)|[A-Z][a-z]+(?:[A-Z][a-z]+)+(?:: |$)")
+_PLOG = re.compile(r"\[ERROR\] ?[A-Z_]{2,12}\(-?\d+,[^(),]*\):")
+_LOOK_UPS = ("KeyError", "AttributeError", "StopIteration", "IndexError")
+_REACH = 200
+"""The lines between two parts of one traceback, when many ranks write at once."""
+
+
+@dataclass(eq=False)
+class Clue:
+    line: Line
+    fault: Fault
+    message: str
+    codes: list[str] = field(default_factory=list)
+    exception: str = ""
+    frame: Line | None = None
+    """The innermost frame of the user's own code or, with none, of any code."""
+
+
+@dataclass
+class Reading:
+    clues: list[Clue] = field(default_factory=list)
+    clean_end: int = 0
+    """The last line that tells of a clean end or of a server that came up."""
+    progress: int = 0
+    """The last line that shows the job at work."""
+
+
+@dataclass
+class _Traceback:
+    last: int
+    ignored: bool = False
+    innermost_first: bool = False
+    frame: Line | None = None
+    own: bool = False
+
+
+@cache
+def _pattern(name: str) -> re.Pattern[str]:
+    return re.compile("|".join(load_table(__file__, "signs.yml")[name]))
+
+
+@cache
+def _signs() -> list[tuple[Fault, re.Pattern[str]]]:
+    table = load_table(__file__, "signs.yml")["faults"]
+    signs = [(faults()[name], re.compile("|".join(patterns))) for name, patterns in table.items()]
+    return sorted(signs, key=lambda sign: -sign[0].weight)
+
+
+@lru_cache(maxsize=1024)
+def _named_fault(lower: str) -> Fault | None:
+    return next((fault for fault, pattern in _signs() if pattern.search(lower)), None)
+
+
+def read_clues(lines: list[Line]) -> Reading:
+    reader = _Reader()
+    for line in lines:
+        reader.read(line)
+    return reader.finish()
+
+
+class _Reader:
+    """Follows one traceback for each writer, so that ranks may interleave."""
+
+    def __init__(self) -> None:
+        self.reading = Reading()
+        self.open: dict[object, _Traceback] = {}
+        self.previous: dict[object, Line] = {}
+        self.raised: dict[object, Clue] = {}
+
+    def read(self, line: Line) -> None:
+        lower = line.text.lower()
+        traceback = self.open.get(line.writer)
+        if traceback and line.number - traceback.last > _REACH:
+            self._close(line.writer)
+            traceback = None
+        if "mindio do repair operation ok" in lower and ("recover" in lower or "retry" in lower):
+            self.reading, self.open, self.raised = Reading(), {}, {}
+        elif "Traceback (most recent call last)" in line.text or "(most recent call first)" in line.text:
+            self._begin(line)
+        elif frame := _FRAME.search(line.text):
+            self._add_frame(line, frame[1])
+        elif lower.startswith("during handling of the above"):
+            handled = self.raised.get(line.writer)
+            if handled and handled.fault.name == "exception" and handled.exception in _LOOK_UPS:
+                handled.fault = faults()["wrapper"]
+        elif not self._is_source(line, traceback):
+            self._message(line, lower, traceback)
+        self.previous[line.writer] = line
+
+    def finish(self) -> Reading:
+        for writer in list(self.open):
+            self._close(writer)
+        self.reading.clues.sort(key=lambda clue: clue.line.number)
+        return self.reading
+
+    def _is_source(self, line: Line, traceback: _Traceback | None) -> bool:
+        """The code under a frame may hold any word. Another rank's exception may stand at its end."""
+        text = line.text.strip()
+        if text.startswith("raise "):
+            return not re.search(r"[)e](?:[A-Z]\w{0,60})(?:Error|Exception): ", text)
+        before = self.previous.get(line.writer)
+        under_frame = traceback and before and before.number == traceback.last and line.text.startswith("    ")
+        return bool(under_frame and not find_codes(text) and not _EXCEPTION.match(text))
+
+    def _begin(self, line: Line) -> None:
+        before = self.previous.get(line.writer)
+        intro = before.text.lower() if before and line.number - before.number <= 2 else ""
+        warned = line.level == "warning" or (
+            before
+            and before.level == "warning"
+            and re.search(r"fail|error|could not|unable|cannot", intro)
+            and "warning: " not in intro
+            and line.level != "error"
+            and not _pattern("harmless").search(intro)
+        )
+        ignored = bool(_pattern("ignored_traceback").search(intro))
+        self._close(line.writer)
+        self.open[line.writer] = _Traceback(line.number, ignored, "call first" in line.text)
+        if warned:
+            self.open[line.writer].ignored = ignored or line.level == "warning" or "import" in intro
+
+    def _add_frame(self, line: Line, path: str) -> None:
+        traceback = self.open.setdefault(line.writer, _Traceback(line.number, line.level == "warning"))
+        traceback.last = line.number
+        traceback.ignored = traceback.ignored or bool(_pattern("teardown_files").search(path))
+        own = not _LIBRARY.search(path)
+        if traceback.innermost_first:
+            better = traceback.frame is None or (own and not traceback.own)
+        else:
+            better = own or not traceback.own
+        if better:
+            traceback.frame, traceback.own = line, own
+            crash = self.raised.get(line.writer)
+            if traceback.innermost_first and crash and crash.fault.name == "crash":
+                crash.frame = line
+
+    def _close(self, writer: object) -> None:
+        traceback = self.open.pop(writer, None)
+        if traceback and traceback.frame and not traceback.ignored and not traceback.innermost_first:
+            self.reading.clues.append(Clue(traceback.frame, faults()["cut_traceback"], traceback.frame.text.strip()))
+
+    def _message(self, line: Line, lower: str, traceback: _Traceback | None) -> None:
+        advice = _pattern("advice").search(lower)
+        said = lower[: advice.start()] if advice else lower
+        codes = find_codes(line.text)
+        exception, message = _exception(line, traceback)
+        if exception:
+            self.open.pop(line.writer, None)
+        elif _pattern("clean_end").search(said):
+            self.reading.clean_end = self.reading.progress = line.number
+        elif _pattern("progress").search(said):
+            self.reading.progress = line.number
+        # torch_npu echoes a device error as a warning, and that may be all that is left of it.
+        quiet = line.level in ("info", "warning") and not re.search(r"npu warning, error code|death signal", said)
+        fault = None
+        if not (quiet or (exception and traceback and traceback.ignored) or _pattern("harmless").search(said)):
+            fault = _fault(line, said, [code for code in codes if code.lower() in said], exception)
+        if fault is None and not codes:
+            return
+        clue = Clue(line, fault or faults()["remark"], message, codes, exception)
+        if exception and traceback:
+            clue.frame = traceback.frame
+        if exception or clue.fault.name == "crash":
+            self.raised[line.writer] = clue
+        self.reading.clues.append(clue)
+
+
+def _exception(line: Line, traceback: _Traceback | None) -> tuple[str, str]:
+    """The name of the exception that the line raises, if any, and the line's message."""
+    text = line.text.strip()
+    if "Error" in text or "Exception" in text:
+        for match in _EXCEPTION.finditer(text):
+            first = match.start() == 0
+            bare = match["name"] in ("Error", "Exception")
+            if first if bare else first or (": " in match[0] and (traceback or line.level == "error")):
+                if match["name"] == "Error" and not traceback:
+                    break
+                return match["name"], text[match.start() :]
+    if traceback and line.number - traceback.last <= 4 and (other := _ANY_EXCEPTION.match(line.text)):
+        return other[0].rstrip(": "), text
+    return "", text
+
+
+def _fault(line: Line, said: str, codes: list[str], exception: str) -> Fault | None:
+    named = [fault for fault in (_named_fault(said), *map(fault_of, codes)) if fault]
+    if named:
+        # Where the line says which memory it was, that decides over the code's usual meaning.
+        return max(named, key=lambda fault: fault.weight)
+    if exception:
+        return faults()["exception"]
+    if _PLOG.match(line.text):
+        return faults()["cann_error"]
+    logged = line.level == "error" or re.match(r"error: |错误[:：]", said)
+    return faults()["script_error"] if logged and said.strip() and not line.text.startswith(" ") else None

@@ -1,0 +1,200 @@
+"""Choosing the real error of a console log from under its wrappers and followers."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+
+from ...evidence.logs import LogFile
+from ...text import mask_secrets
+from ..codes import explain, fault_of, faults, log_time
+from ..records import Event, Role, Text, quote
+from .clues import Clue, Reading, read_clues
+from .lines import Line, read_lines
+
+KINDS = ("stdout", "vllm")
+
+_FAILURE = 30
+"""From this weight on, a clue is a failure that others may follow from."""
+_FOLLOWER = 28
+_OUTLIVED = 11
+_BLOCK = 40
+"""The lines that one error message may span."""
+_MAX_EVIDENCE = 6
+_MAX_MESSAGE = 300
+_MAY_BE_CAUGHT = ("exception", "package", "surroundings", "cut_traceback", "script_error", "lost_peer", "setup")
+_IDENTITY = re.compile(r"\(PID: ?(\d{1,10}), Device: ?(-?\d{1,4}), RankID: ?(-?\d{1,7})\)")
+_PID = re.compile(r"\[PID: ?(\d{1,10})\]|^\[ERROR\] ?[A-Z_]+\((\d{1,10}),")
+_LOGICAL = re.compile(r"\(NPU (\d{1,2});|\bdevice_id=(\d{1,2})\b")
+_PHYSICAL = re.compile(r"hisi_logs/device-(\d{1,2})/")
+_LAUNCHER_RANK = re.compile(r"^ *rank +: (\d{1,7}) \(local_rank")
+
+
+def console_events(logs: Iterable[LogFile]) -> list[Event]:
+    """For each console log, its real error first, then what wrapped or followed it, one event for each kind."""
+    return [event for log in logs if log.kind in KINDS for event in _events(log)]
+
+
+def ended_cleanly(log: LogFile) -> bool:
+    """Whether the log tells of a clean end or of a server that came up, and of no failure."""
+    reading = read_clues(list(read_lines(log.lines)))
+    return bool(reading.clean_end) and _real_error(reading) is None
+
+
+def _events(log: LogFile) -> list[Event]:
+    reading = read_clues(list(read_lines(log.lines)))
+    real = _real_error(reading)
+    groups: dict[str, list[Clue]] = {}
+    for clue in reading.clues:
+        groups.setdefault(clue.fault.name if real else "remark", []).append(clue)
+    events = []
+    if real:
+        events.append(_real_event(log, real, groups.pop(real.fault.name), reading.clues))
+        # Where the real error is known, these are only the other lines of its report.
+        groups.pop("cut_traceback", None)
+        groups.pop("script_error", None)
+    for name, clues in groups.items():
+        if name == "remark":
+            clues[0].fault = faults()[name]
+        events.append(_event(log, clues[0], clues, "note" if name == "remark" else "symptom"))
+    return events
+
+
+def _real_error(reading: Reading) -> Clue | None:
+    """The heaviest clue, and of equals the first."""
+    clues = [clue for clue in reading.clues if clue.fault.role != "note"]
+    _mark_wrappers(clues)
+    best, heaviest = None, 0
+    failed = lasting = False
+    timed_out = set()
+    for clue in clues:
+        fault, number = clue.fault, clue.line.number
+        weight = fault.weight
+        if fault.name in _MAY_BE_CAUGHT and number < reading.progress:
+            weight = _OUTLIVED
+            # A server outlives a request that failed, and that is still a failure.
+            lasting = lasting or (bool(clue.exception) and 0 < reading.clean_end < number)
+        elif fault.name != "stopped" or not reading.clean_end:
+            lasting = True
+            if fault.yields and (failed or clue.line.writer in timed_out):
+                weight = _FOLLOWER
+            elif weight >= _FAILURE and fault.role == "cause":
+                failed = True
+            elif weight >= _FAILURE:
+                timed_out.add(clue.line.writer)
+        if weight > heaviest:
+            best, heaviest = clue, weight
+    return best if lasting else None
+
+
+def _mark_wrappers(clues: list[Clue]) -> None:
+    """A RuntimeError with CANN's report right under it is only the head of that report."""
+    for clue, after in zip(clues, clues[1:]):
+        if (
+            clue.fault.name == "exception"
+            and clue.exception == "RuntimeError"
+            and after.line.number - clue.line.number <= 4
+            and after.line.writer == clue.line.writer
+            and any(fault_of(code).name not in ("wrapper", "remark") for code in after.codes)
+        ):
+            clue.fault = faults()["wrapper"]
+
+
+def _event(log: LogFile, clue: Clue, same: list[Clue], role: Role) -> Event:
+    codes = list(dict.fromkeys(code for other in same for code in other.codes))
+    event = Event(
+        rule=f"console.{clue.fault.name}",
+        category=clue.fault.category,
+        role=role,
+        log=log,
+        evidence=[quote(log, clue.line.number, clue.line.raw)],
+        summary=_summary(clue, clue.codes),
+        advice=clue.fault.action,
+        codes=codes,
+        time=log_time(log, clue.line.raw),
+        last_time=log_time(log, same[-1].line.raw),
+        count=len(same),
+    )
+    _identify(event, clue.line, [clue.line])
+    return event
+
+
+def _real_event(log: LogFile, real: Clue, same: list[Clue], clues: list[Clue]) -> Event:
+    event = _event(log, real, same, real.fault.role)
+    event.rank_as_cause, event.drains = real.fault.rank, real.fault.drains
+    block = _block(real, clues)
+    block_codes = [code for clue in block for code in clue.codes]
+    event.codes = list(dict.fromkeys([*block_codes, *event.codes]))
+    event.summary = _summary(real, block_codes)
+
+    raised = next((clue for clue in block if clue.exception and clue.line.number <= real.line.number), real)
+    wrapper = next((clue for clue in clues if clue.exception and clue.fault.name == "wrapper"), real)
+    lines = [real.line, raised.line, real.frame or raised.frame, *(clue.line for clue in block if clue.codes)]
+    quoted = {(line.number, line.raw): None for line in lines if line}
+    kept = dict.fromkeys([*list(quoted)[:_MAX_EVIDENCE], (wrapper.line.number, wrapper.line.raw)])
+    event.evidence = [quote(log, number, raw) for number, raw in kept]
+
+    _identify(event, real.line, [clue.line for clue in block])
+    event.time = next(filter(None, (log_time(log, clue.line.raw) for clue in block)), None)
+    if event.time and (event.last_time is None or event.last_time < event.time):
+        event.last_time = event.time
+    return event
+
+
+def _block(real: Clue, clues: list[Clue]) -> list[Clue]:
+    """The clues of the same message as `real`, nearest first. Often only a message's first line has a prefix."""
+    pid = _own_pid(real.line)
+
+    def belongs(line: Line) -> bool:
+        if abs(line.number - real.line.number) > _BLOCK:
+            return False
+        other = _own_pid(line)
+        if pid and other:
+            return pid == other
+        if line.writer == real.line.writer:
+            return True
+        if line.writer == (None, None):
+            return not (other and real.line.pid and other != real.line.pid)
+        return real.line.writer == (None, None) and line.number < real.line.number
+
+    near = [clue for clue in clues if belongs(clue.line)]
+    return sorted(near, key=lambda clue: (clue is not real, abs(clue.line.number - real.line.number)))
+
+
+def _own_pid(line: Line) -> int | None:
+    return _number(_IDENTITY, [line], 1) or _number(_PID, [line])
+
+
+def _number(pattern: re.Pattern[str], lines: list[Line], group: int | None = None) -> int | None:
+    for line in lines:
+        if match := pattern.search(line.text):
+            value = int(match[group or match.lastindex or 0])
+            return value if value >= 0 else None
+    return None
+
+
+def _first(*values: int | None) -> int | None:
+    return next((value for value in values if value is not None), None)
+
+
+def _identify(event: Event, line: Line, block: list[Line]) -> None:
+    """What the message says of itself comes before its prefix, which may be that of a parent that relays it."""
+    stamped = [other for other in block if _IDENTITY.search(other.text)]
+    # Every rank prints ERR99999 as it exits, so among several the nearest need not be this one's.
+    if len({_own_pid(other) for other in stamped}) > 1:
+        stamped = [other for other in stamped if "ERR99999" not in other.text]
+    event.pid = _first(_own_pid(line), _number(_IDENTITY, stamped, 1), line.pid, _number(_PID, block))
+    event.rank = _first(line.rank, _number(_IDENTITY, stamped, 3), _number(_LAUNCHER_RANK, block))
+    event.logical_device = _first(_number(_LOGICAL, [line]), _number(_IDENTITY, stamped, 2), _number(_LOGICAL, block))
+    event.device = _number(_PHYSICAL, [line])
+
+
+def _summary(clue: Clue, codes: list[str]) -> Text:
+    message = mask_secrets(clue.message.split("[FUNC:")[0].strip())
+    if len(message) > _MAX_MESSAGE:
+        message = f"{message[:_MAX_MESSAGE]}…"
+    english, chinese = clue.fault.title["en"], clue.fault.title["zh"]
+    if telling := next((code for code in codes if fault_of(code) is clue.fault and len(code) > 2), None):
+        meaning = explain(telling).meaning
+        english, chinese = f"{meaning['en']} ({telling})", f"{meaning['zh']}（{telling}）"
+    return {"en": f"{english}: {message}", "zh": f"{chinese}：{message}"}
