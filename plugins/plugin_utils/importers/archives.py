@@ -15,6 +15,7 @@ from functools import partial
 from pathlib import Path, PureWindowsPath
 from typing import IO, Any, cast
 
+from ...module_utils.logscan.kinds import kind_of
 from ..text import decode
 from .dumps.cut_zips import salvage
 
@@ -178,13 +179,16 @@ def _extract(entry: _Entry, folder: Path, budget: Budget) -> Refusal | None:
         return Refusal(entry.name, "outside")
     if entry.open is None:
         return Refusal(entry.name, "link")
-    too_large = Refusal(entry.name, "too_large", f"{MAX_ENTRY_BYTES >> 20} MiB")
-    if entry.size > MAX_ENTRY_BYTES:
+    # Logs are streamed, so only the budget limits them.
+    is_log = path.suffix.lower() in (".log", ".out") or kind_of(entry.name, b"") is not None
+    limit = MAX_TOTAL_BYTES if is_log else MAX_ENTRY_BYTES
+    too_large = Refusal(entry.name, "too_large", f"{limit >> 30} GiB" if is_log else f"{limit >> 20} MiB")
+    if entry.size > limit:
         budget.bytes_left -= entry.size  # Skipping an entry of a tar still costs its decompression.
         return too_large
     target = folder.joinpath(*(part.replace(":", "_") for part in path.parts))
     target.parent.mkdir(parents=True, exist_ok=True)
-    room = min(MAX_ENTRY_BYTES, budget.bytes_left)
+    room = min(limit, budget.bytes_left)
     with entry.open() as source, target.open("wb") as sink:
         while room >= 0 and (chunk := source.read(_CHUNK)):
             room -= len(chunk)

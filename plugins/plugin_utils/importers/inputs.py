@@ -9,15 +9,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from ...module_utils.logscan.kinds import kind_of
 from ..errors import InputError
 from ..evidence.bundle import is_bundle, read_bundle
 from ..evidence.clean import DEMO
+from ..evidence.logs import LogFile
 from ..evidence.records import VisitRef
 from ..text import clean_terminal, decode
 from .archives import MAX_ENTRY_BYTES, MAX_NESTING, Budget, Refusal, is_archive, is_workbook, unpack
 from .dumps.dump import Dump
 from .dumps.files import InputFile, place_of
 from .dumps.gather import Dumps, refusal_for
+from .job_logs import JobLogs, Keywords, is_streamed
 from .saved import SavedFiles
 from .terminal_logs import split_log
 
@@ -25,6 +28,7 @@ MAX_FILE_BYTES = MAX_ENTRY_BYTES
 _LISTED_PER_DUMP = 3
 _BMC_LOGS = re.compile(r"(?:^|/)dump_info/\w+dump/", re.IGNORECASE)
 """A BMC packs its old logs, and none of them is read."""
+_JOB_KINDS = ("plog", "device_process", "stdout", "vllm", "mindie")
 _REPORT_CSV = re.compile(r"diag_report_\d{8}_\d{6}\.csv")
 
 
@@ -37,16 +41,21 @@ class Inputs:
     """Files inside folders and archives that hold nothing known."""
     site_files: list[tuple[Path, str]] = field(default_factory=list)
     """Workbooks, each with its name as the user knows it."""
+    logs: list[LogFile] = field(default_factory=list)
+    """Job logs, and the system and device logs that lie outside any dump."""
 
 
-def read_inputs(paths: Sequence[Path], scratch: Path) -> Inputs:
-    """Inputs are only read. Archives are unpacked under `scratch`, which must outlive the visits."""
-    walker = _Walker(scratch)
+def read_inputs(paths: Sequence[Path], scratch: Path, keywords: Keywords | None = None) -> Inputs:
+    """Inputs are only read. Archives are unpacked under `scratch`, which must outlive the visits.
+
+    `keywords` are the strings, by kind of log, whose lines are kept from large logs.
+    """
+    walker = _Walker(scratch, paths)
     for path in paths:
         walker.budget = Budget()
         walker.visit(path, str(path), 0)
     inputs = walker.inputs
-    used = walker.used + _read_files(walker.files, inputs)
+    used = walker.used + _read_files(walker, paths, keywords)
     # An input counts as used if anything at or below it was, under whichever name it was first met.
     places = [place_of(name) for name in (*used, *(refusal.entry for refusal in inputs.refused))]
     useful = {place[:end] for place in places for end in range(len(place) + 1)}
@@ -57,19 +66,26 @@ def read_inputs(paths: Sequence[Path], scratch: Path) -> Inputs:
     return inputs
 
 
-def _read_files(files: list[InputFile], inputs: Inputs) -> list[str]:
-    """Add the visits that these files hold, and return the names of those that were of use."""
-    dumps, saved = Dumps(files), SavedFiles()
+def _read_files(walker: _Walker, paths: Sequence[Path], keywords: Keywords | None) -> list[str]:
+    """Add the visits and logs that these files hold, and return the names of those that were of use."""
+    inputs, streamed = walker.inputs, set(walker.streamed)
+    dumps, saved = Dumps(walker.files), SavedFiles()
+    files = [file for file in (*walker.files, *walker.streamed) if file not in dumps.taken]
+    logs = JobLogs([file for file in files if _may_be_log(file, dumps.around(file.place))], paths, keywords)
     inputs.refused += dumps.failed
     used = [file.name for file in dumps.taken]
     spare: dict[str, list[str]] = defaultdict(list)
     for file in files:
-        if file in dumps.taken:
-            continue
         dump = dumps.around(file.place)
         try:
-            if _read_text(file, dumps, saved, dump):
+            is_offered = file not in streamed and logs.may_be_saved(file)
+            is_saved = is_offered and _read_text(file, dumps, saved, dump, logs.device_of(file))
+            if log := logs.read(file, is_saved):
+                inputs.logs.append(log)
+            if log or is_saved:
                 used.append(file.name)
+            elif file in streamed and file.path.stat().st_size > MAX_FILE_BYTES:
+                inputs.refused.append(Refusal(file.name, "too_large", f"{MAX_FILE_BYTES >> 20} MiB"))
             else:
                 (spare[dump.label] if dump else inputs.ignored).append(file.name)
         except Exception as error:  # one odd file must not sink a run over thousands of devices
@@ -84,7 +100,12 @@ def _read_files(files: list[InputFile], inputs: Inputs) -> list[str]:
     return used
 
 
-def _read_text(file: InputFile, dumps: Dumps, saved: SavedFiles, around: Dump | None) -> bool:
+def _may_be_log(file: InputFile, around: Dump | None) -> bool:
+    """A dump's own logs make no job of it, but a job's may have been put in a host's folder."""
+    return around is None or (around.kind == "host" and kind_of(file.name, b"") in _JOB_KINDS)
+
+
+def _read_text(file: InputFile, dumps: Dumps, saved: SavedFiles, around: Dump | None, host: str | None) -> bool:
     # Deep inside a dump are hundreds of files that no rule reads. A host's folder may also hold a user's own.
     is_deep = around is not None and len(file.place) > len(around.root) + 1
     if around and is_deep and around.kind != "host":
@@ -98,19 +119,22 @@ def _read_text(file: InputFile, dumps: Dumps, saved: SavedFiles, around: Dump | 
     if around and (is_deep or not any(section.device for section in split_log(text)[1])):
         return is_dump
     # Only the raw text still shows where a pager cut the output off.
-    return saved.add(text if is_dump else raw, file.name) or is_dump
+    return saved.add(text if is_dump else raw, file.name, host) or is_dump
 
 
 class _Walker:
     """Reads bundles, unpacks archives, and lists the other files."""
 
-    def __init__(self, scratch: Path) -> None:
+    def __init__(self, scratch: Path, roots: Sequence[Path]) -> None:
         self.inputs = Inputs()
         self.files: list[InputFile] = []
+        self.streamed: list[InputFile] = []
+        """Logs that are packed, or too large to be read at once."""
         self.used: list[str] = []
         self.seen: dict[str, str] = {}
         self.budget = Budget()
         self._scratch = scratch
+        self._roots = set(roots)
         self._archives = 0
         self._damaged: str | None = None
         self._bundles: set[tuple[str, float | None]] = set()
@@ -152,12 +176,15 @@ class _Walker:
     def _file(self, path: Path, name: str, nesting: int) -> None:
         with path.open("rb") as stream:
             head = stream.read(512)
+        is_large = path.stat().st_size > MAX_FILE_BYTES
         if is_workbook(path, head):
             self.inputs.site_files.append((path, name))
             self.used.append(name)
+        elif (is_large or head.startswith(b"\x1f\x8b")) and is_streamed(path, name, path in self._roots, is_large):
+            self.streamed.append(InputFile(path, name, self._damaged))
         elif is_archive(head) and not _BMC_LOGS.search(name):
             self._archive(path, name, nesting)
-        elif path.stat().st_size > MAX_FILE_BYTES:
+        elif is_large:
             self.inputs.refused.append(Refusal(name, "too_large", f"{MAX_FILE_BYTES >> 20} MiB"))
         else:
             self.files.append(InputFile(path, name, self._damaged))

@@ -44,9 +44,11 @@ class SavedFiles:
     def __init__(self) -> None:
         self._parts: list[_Part] = []
 
-    def add(self, text: str, file: str) -> bool:
-        """Return whether the text holds output of a known command."""
+    def add(self, text: str, file: str, host: str | None = None) -> bool:
+        """Return whether the text holds output of a known command. `host` owns the folder that the file lies in."""
         parts = _read_parts(text, file)
+        for part in parts if host else ():
+            part.name = host if part.kind == "host" else part.name or f"{host} ({part.kind})"
         self._parts += parts
         return bool(parts)
 

@@ -78,8 +78,8 @@ def test_the_count_of_entries_is_limited(tmp_path):
 def test_one_bad_input_does_not_sink_the_rest(tmp_path, diagnose):
     (tmp_path / "n1.log").write_bytes(UP)
     (tmp_path / "cut.zip").write_bytes(zipped({"n2.log": DOWN})[:40])
-    (tmp_path / "prose.txt").write_text("Nothing to see.")
-    outcome = diagnose(*(tmp_path / name for name in ("n1.log", "cut.zip", "prose.txt", "absent")))
+    (tmp_path / "picture.png").write_bytes(b"\x89PNG" + bytes(100))
+    outcome = diagnose(*(tmp_path / name for name in ("n1.log", "cut.zip", "picture.png", "absent")))
     assert outcome.status == 3
     assert sorted(problems(outcome.report).values()) == ["damaged", "no_such_file", "nothing_known"]
 

@@ -1,0 +1,118 @@
+"""What kind of log a file is: by its name, then by its folder, then by its content."""
+
+from __future__ import annotations
+
+import re
+
+TAGGED = frozenset({"plog", "device_process", "slog_os", "slog_device", "slog_host"})
+"""Each record starts with its level."""
+CONSOLE = frozenset({"stdout", "vllm"})
+DATA = frozenset({"device_info", "rank_table", "npu_metrics", "port_metrics", "host_metrics"})
+"""Tables, which are of use only as a whole."""
+
+_ROTATION = re.compile(r"(?:[.-]\d[\d_.t-]*)?(?:\.gz)?$")
+_PROSE = re.compile(
+    r"(?:readme|licen[cs]e|notice|copying|changelog|requirements)(?:[.-].*)?"
+    r"|.*\.(?:md|rst|ya?ml|html?|py|sh|ipynb|c|cc|cpp|h|toml|ini|cfg|conf)"
+)
+_LOG = r"[^/]*\.(?:log|txt)"
+# The first row that fits the end of the path, in lower case and without its mark of rotation, decides.
+_PATHS = tuple(
+    (kind, re.compile(rf"(?:^|/)(?:{pattern})$"))
+    for kind, pattern in (
+        ("plog", r"plog-\d+_\d+\.log|plog-parser-[^/]*\.log"),
+        ("slog_os", r"(?:device-os|event)_\d+\.log"),
+        ("slog_host", rf"host_kernel\.log|slog/host/{_LOG}"),
+        ("device_process", r"device-app-\d+_\d+\.log"),
+        ("slog_device", r"(?:slog|dev-os-\d+)/(?:.*/)?device-\d+_\d+\.log|device-(\d+)/device-\1_\d+\.log"),
+        ("device_process", r"(?:device-\d+/device-\d+|device-\d{3,})_\d+\.log"),
+        ("slog_device", r"device-\d+_\d+\.log"),
+        ("device_info", r"hisi_logs/device_info\.txt"),
+        ("hisi_logs", rf"hisi_logs/(?:.*/)?{_LOG}|device-\d+/history\.log"),
+        ("npu_metrics", r"npu_smi_\d+_details\.csv"),
+        ("port_metrics", r"npu_\d+_details\.csv"),
+        ("host_metrics", r"host_metrics(?:_\d+)?\.json"),
+        ("rank_table", r"(?:[^/]*rank_?table[^/]*|(?:jobstart_)?hccl(?:_\d+p[^/]*)?)\.json"),
+        ("vmcore_dmesg", r"vmcore[-_]dmesg(?:\.txt)?"),
+        ("dmesg", r"dmesg(?:[-_][^/.]*)?(?:\.log|\.txt)?"),
+        ("sysmonitor", r"sysmonitor\.log"),
+        ("messages", r"messages(?:[-_][^/.]*)?(?:\.log|\.txt)?|syslog|kern\.log"),
+        ("device_plugin", rf"deviceplugin/{_LOG}|deviceplugin(?:-\d[^/]*)?\.log"),
+        ("noded", rf"noded/{_LOG}|noded(?:-\d[^/]*)?\.log"),
+        ("volcano_scheduler", rf"volcano-scheduler(?:/{_LOG}|[^/]*\.log)"),
+        ("volcano_controller", rf"volcano-controller(?:/{_LOG}|[^/]*\.log)"),
+        ("npu_exporter", rf"npu-exporter(?:/{_LOG}|[^/]*\.log)"),
+        ("docker_runtime", rf"ascend-docker-runtime/{_LOG}|(?:runtime|hook)-run[^/]*\.log"),
+        ("mindio", rf"ttp_log(?:/{_LOG}|[^/]*\.log)"),
+        ("vllm", rf"pymotor_vllm_log/(?:.*/)?{_LOG}|(?:vllm-[pd]\d+|mindie-motor)-[^/]*\.log"),
+        ("mindie", rf"mindie/log/(?:.*/)?{_LOG}|mindie_cluster_log/[^/]*|mindie-[\w-]+_\d+_\d+\.log"),
+        ("amct", rf"amct_log/{_LOG}|amct_\w+\.log"),
+        ("lcne", rf"lcne_log/(?:.*/)?{_LOG}|log_\d+_\d{{14}}\.log"),
+        (
+            "bmc",
+            rf"bmc_log/(?:.*/)?(?:{_LOG}|[^/.]*_log)|dump_info/(?:app|device|log)dump/(?:.*/)?(?:{_LOG}|[^/.]*_log)",
+        ),
+        ("slog_os", r"slog/dev-os-\d+/(?:.*/)?(?:[^/]*\.log)"),
+        ("plog", r"plog/[^/]*\.log"),
+        ("stdout", r"(?:[^/]*[-_.])?(?:rank|worker)[-_]?\d+(?:[-_.][^/]*)?\.(?:log|txt|out|err)"),
+        (
+            "stdout",
+            r"std(?:out|err)(?:\.log|\.txt)?|nohup\.out|slurm-[^/]*\.(?:out|err)|workerlog|pods/[^/]+/[^/]+/\d+\.log",
+        ),
+    )
+)
+_SNAPSHOT = re.compile(r"npu_info_(?:before|after)")
+_CLOCK = rb"\d\d:\d\d:\d\d"
+_LINES = tuple(
+    (kind, re.compile(pattern))
+    for kind, pattern in (
+        ("plog", rb"\[[A-Z]{4,7}\] ?\w+\(-?\d+,[^,()]*\): ?\d{4}-\d\d-\d\d-" + _CLOCK),
+        ("hisi_logs", rb"\[[\d:.-]{19,26}\] system exception code"),
+        ("lcne", rb"[A-Z][a-z]{2} +\d+ \d{4} " + _CLOCK + rb"\S* \S+ %%\d\d"),
+        (
+            "messages",
+            rb"(?:\w{3} [ \d]\d " + _CLOCK + rb"|[\d-]{10}T[\d:.+-]+) [\w.-]+ [\w./@()-]+(?:\[\d+\])?: ",
+        ),
+        ("messages", rb"[\d-]{10}T[\d:.]+[+-][\d:]+\|\w+\|"),
+        ("dmesg", rb"\[(?: *\d+\.\d{6}|[A-Z][a-z]{2} [A-Z][a-z]{2} [ \d]\d " + _CLOCK + rb" \d{4})\] "),
+    )
+)
+_JOB_OUTPUT = re.compile(
+    rb"Trace[Bb]ack \(most recent call last\)|Fatal Python error|\[rank\d+\]:|File \"[^\"\n]{1,300}\", line \d"
+    rb"|E[A-Z1-9]\d{4}(?:: |\[PID|\):)|ERR\d{5} [A-Z]|\[ERROR\] ?[A-Z]+\(\d+,|torch_npu[/.]|torch\.distributed| pid=\d+[,)]"
+    rb"|Segmentation fault|\(core dumped\)|lm loss|'loss':|Error: .{0,80}(?:NPU|HCCL|ACL)"
+)
+
+
+def kind_of(path: str, head: bytes) -> str | None:
+    """`head` is the start of the content, unpacked: a few kilobytes, or nothing to judge by the path alone."""
+    path = path.replace("\\", "/").lower()
+    if is_prose(path) or _SNAPSHOT.search(path.rpartition("/")[2]):
+        return None
+    path = _ROTATION.sub("", path, count=1)
+    return next((kind for kind, pattern in _PATHS if pattern.search(path)), None) or _by_content(head)
+
+
+def is_prose(path: str) -> bool:
+    """Documents and source code quote errors, and are no evidence of any."""
+    return bool(_PROSE.fullmatch(path.rpartition("/")[2].lower()))
+
+
+def has_job_output(data: bytes) -> bool:
+    return bool(_JOB_OUTPUT.search(data))
+
+
+def _by_content(head: bytes) -> str | None:
+    lines = [line for line in head.lstrip(b"\xef\xbb\xbf\0").split(b"\n", 50)[:50] if line.strip()]
+    if not lines:
+        return None
+    if lines[0].lstrip().startswith(b"{") and b'"server_list"' in head and b'"rank_id"' in head:
+        return "rank_table"
+    if lines[0].startswith(b"time,dev_id,"):
+        return "npu_metrics"
+    if b"devices info:" in head and re.search(rb"\ndevice-\d+\s+\d+\s+\d+", head):
+        return "device_info"
+    for kind, pattern in _LINES:
+        if sum(bool(pattern.match(line)) for line in lines) > 0.8 * len(lines):
+            return kind
+    return "stdout" if has_job_output(head) else None

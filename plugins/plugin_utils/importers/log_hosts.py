@@ -1,0 +1,83 @@
+"""Which host each imported log belongs to, from the folders that it lies in."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping
+from itertools import takewhile
+
+from .dumps.files import Place, stem
+
+_LAYOUT = re.compile(
+    r"process_log|device_log|environment_check|dl_log|pymotor_vllm_log|(?:amct|lcne|bmc|ttp)_log|mindx-dl|hisi_logs"
+    r"|slog|plog|dev-os-\d+|device-\d+|deviceplugin|noded|volcano-(?:scheduler|controller)|npu-exporter"
+    r"|ascend-docker-runtime|mindie_cluster_log|dump_info|[\d.]+-\d{4}-\d\d-\d\d-\d\d[:_]\d\d[:_]\d\d",
+    re.IGNORECASE,
+)
+"""Folders that only a host has."""
+_BETWEEN = re.compile(
+    r"ascend|logs?|var|root|home|ma-user|debug|run|security|crash|mindie|out(?:puts?)?|stdout|(?:modelarts|ma)-job.*"
+    r"|rank[-_]?\d+|attempt_\d+|\d{4}-\d\d-\d\d[-_]\d\d-\d\d-\d\d",
+    re.IGNORECASE,
+)
+"""Folders that may lie between a host's and its logs."""
+_SYSTEM_LOGS = ("messages", "dmesg", "sysmonitor")
+_WORKER = re.compile(r"(?:^|-)(worker-\d+)(?:\.\w+)?$")
+
+
+def name_hosts(root: Place, kinds: Mapping[Place, str]) -> dict[Place, str]:
+    """`kinds` holds the files at or below one input, `root`."""
+    folders, known = {}, set()
+    for place, kind in kinds.items():
+        folders[place], is_layout = _folder_of(place, len(root))
+        if is_layout or kind in _SYSTEM_LOGS:
+            known.add(folders[place])
+    # Levels that all logs share are wrapping, and the next one tells the hosts apart.
+    shared = len(list(takewhile(lambda level: len(set(level)) == 1, zip(*folders.values()))))
+    depth = min(map(len, known), default=0)
+    for place, folder in folders.items():
+        above = (folder[:end] for end in range(len(folder), 0, -1))
+        folders[place] = next((one for one in above if one in known), folder[: max(depth, shared + 1)])
+    workers: dict[Place, set[str]] = defaultdict(set)
+    for place, folder in folders.items():
+        workers[folder].update(_workers(place[len(folder) : -1]))
+    # ModelArts puts all hosts in one tree, with a folder for each further down.
+    return {
+        place: next(iter(_workers(place[len(folder) :]) if len(workers[folder]) > 1 else []), stem(folder[-1]))
+        for place, folder in folders.items()
+    }
+
+
+def is_in_layout(place: Place) -> bool:
+    """Whether the file's own folder is one of those that only a host has."""
+    return any(_LAYOUT.fullmatch(stem(part)) for part in place[-3:-1])
+
+
+def _folder_of(place: Place, top: int) -> tuple[Place, bool]:
+    """The deepest folder that may be the host's, and whether the layout below it shows that it is."""
+    parts = [stem(part) for part in place[:-1]]
+    if len(parts) > 1 and place[-2].lower() == place[-1].lower() + ".gz":
+        parts.pop()
+    # The input itself may lie inside a host's folder.
+    start = min(top, len(parts))
+    while start > 1 and (_LAYOUT.fullmatch(parts[start - 1]) or _BETWEEN.fullmatch(parts[start - 1])):
+        start -= 1
+    marks = [at for at in range(start, len(parts)) if _LAYOUT.fullmatch(parts[at])]
+    end = marks[0] if marks else len(parts)
+    floor = start if marks and end < top else min(top, end)
+    while end > floor:
+        is_user = end - 2 >= floor and parts[end - 2] == "home"
+        if not (_BETWEEN.fullmatch(parts[end - 1]) or is_user or _is_job(parts, end - 1)):
+            break
+        end -= 1
+    return tuple(parts[:end]), bool(marks)
+
+
+def _is_job(parts: list[str], at: int) -> bool:
+    """ModelArts sets `<job>/ascend/` between a host's folder and the named ones."""
+    return parts[at + 1 : at + 2] == ["ascend"] and ("job" in parts[at].lower() or bool(_WORKER.search(parts[at - 1])))
+
+
+def _workers(parts: Place) -> list[str]:
+    return [match[1] for match in map(_WORKER.search, parts) if match]
