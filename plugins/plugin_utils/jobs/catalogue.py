@@ -1,0 +1,307 @@
+"""Known faults in the logs of a job, its hosts and its NPUs. docs/signatures.md describes the catalogue."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta, timezone
+from fnmatch import fnmatchcase
+from functools import cache, lru_cache
+from typing import NamedTuple, cast
+
+from ..evidence.logs import LogFile
+from ..rules.profile import LOG_KINDS, Profile, Signature
+from .event_ids import Mention, family, labels, mentions
+from .matching import Matcher, anchor, fewest
+from .records import Category, Event, Role, Text, quote
+from .signatures import table
+from .times import line_time
+
+_TABLES = ("npu", "driver", "server", "network", "host", "cluster", "runtime", "hccl", "services")
+_PROCESS_KINDS = ("plog", "device_process")
+_DEVICE_KINDS = ("slog_os", "slog_device", "slog_host", "hisi_logs")
+_SYSTEM_KINDS = ("messages", "dmesg", "vmcore_dmesg", "sysmonitor")
+_CONSOLE_KINDS = ("stdout", "vllm")
+_ROLES = ("cause", "symptom", "note")
+_ADDED_RANKS = {"hardware": 30, "host": 30, "network": 30, "operator": 10}
+_MAX_LINE, _MAX_CODES = 4000, 12
+_NODED_MEMORY = timedelta(minutes=30)
+
+_ERROR_RECORD = re.compile(r"\[ERROR\] ?[A-Z][A-Z0-9_]{0,20}\((\d{1,9}),[^,()]{0,80}\): ?\d{4}-")
+_ANY_RECORD = re.compile(r"(?=\[(?:ERROR|WARNING|INFO|DEBUG|EVENT|TRACE)\] ?[A-Z][A-Z0-9_]{0,20}\(\d{1,9},)")
+_KERNEL_LINE = re.compile(r"\bkernel(?:: |\[)|\[ *\d{1,9}\.\d{6}\] |\[\w{3} \w{3} [ \d]\d \d\d:\d\d:\d\d \d{4}\] ")
+_ADVICE = re.compile(r"Possible (?:[Cc]ause|[Rr]eason)|Solution:|may be due to the following|\] ?[1-9]\. [A-Za-z]")
+_FILE_PID = re.compile(r"(?:plog-parser|plog|device)-(\d{1,9})[-_.][^/]*$")
+_DEVICE_FOLDER = re.compile(r"(?:^|/)device-(\d{1,2})/")
+_DEVICE_OS = re.compile(r"(?:^|/)dev-os-(\d{1,2})/")
+_CRASH_FOLDER = re.compile(r"(?:^|/)[^/]*-(\d{4}-\d\d-\d\d-\d\d)[:_](\d\d)[:_](\d\d)/[^/]*$")
+_BLACK_BOX_FOLDER = re.compile(r"/(\d{4})(\d\d)(\d\d)(\d\d)(\d\d)(\d\d)-\d{9}/")
+_DEVICE = re.compile(r"\b(?:[Dd]ev(?:ice)?_?[Ii][Dd] ?[=:\[] ?|device[=(\[])(\d{1,2})\b")
+_LOGICAL = re.compile(r"\b[Ll]ogic(?:al)?_?(?:[Dd]ev)?(?:I[Dd]|id) ?[=:] ?(\d{1,2})\b|devFaultInfo: \{\d+ (\d{1,2}) ")
+_RETURN_CODE = re.compile(r"(?:ErrCode=|runtime result = |Error )([1-5]\d{5}|0xA0[0-9A-F]{6})\b")
+
+
+@dataclass(frozen=True, eq=False)
+class Fault:
+    rule: str
+    category: Category
+    role: Role
+    summary: Text
+    advice: Text
+    rank_as_cause: int = 0
+    drains: bool = False
+    match: dict[str, list[str]] = field(default_factory=dict)
+    """Patterns, by kind of log or by group: process, driver, kernel or system."""
+    unless: Iterable[str] = ()
+    ids: dict[str, str] = field(default_factory=dict)
+    """By id space, with spaces between. A ? stands for any character."""
+
+
+class _Hit(NamedTuple):
+    fault: Fault
+    log: LogFile
+    number: int
+    text: str
+    time: datetime | None
+    pid: int | None
+    device: int | None
+    logical_device: int | None
+    mention: Mention | None
+
+
+@cache
+def faults() -> dict[str, Fault]:
+    return {rule: Fault(rule, **entry) for name in _TABLES for rule, entry in table(name).items()}
+
+
+def is_muted(rule: str, profile: Profile | None) -> bool:
+    return profile is not None and not profile.muted.isdisjoint((rule.lower(), rule.lower().removeprefix("job.")))
+
+
+def keywords(profile: Profile | None = None) -> dict[str, list[str]]:
+    """By kind of log: strings of which every line that can match holds one. Process logs need only their errors."""
+    added = profile.signatures if profile else ()
+    found = {}
+    for kind in (kind for kind in LOG_KINDS if kind not in _PROCESS_KINDS):
+        words = [*labels(kind), *_matcher(_groups(kind)).anchors]
+        words += [anchor(pattern) for signature in added if kind in signature.logs for pattern in signature.match]
+        if kind in _CONSOLE_KINDS:
+            words += _matcher(("kernel",)).anchors
+        if kind in _CONSOLE_KINDS + _SYSTEM_KINDS:
+            words.append("[ERROR]")
+        found[kind] = fewest(words)
+    return found
+
+
+def find_events(logs: Iterable[LogFile], profile: Profile | None = None) -> list[Event]:
+    """One event for each fault on each host and process or chip, earliest first."""
+    logs = list(logs)
+    added = _added(profile.signatures if profile else ())
+    hits = [hit for log in logs for hit in _hits(log, added.get(log.kind))]
+    groups: dict[tuple[object, ...], list[_Hit]] = {}
+    for hit in _standing(sorted(hits, key=lambda hit: hit.time or datetime.max), logs):
+        place = (hit.device, hit.logical_device) if hit.pid is None else hit.pid
+        groups.setdefault((hit.fault.rule, hit.log.host, place), []).append(hit)
+    return [_event(group) for group in groups.values()]
+
+
+def _groups(kind: str) -> tuple[str, ...]:
+    if kind in _PROCESS_KINDS:
+        return ("process",)
+    if kind in _SYSTEM_KINDS:
+        return ("kernel", "system")
+    return ("driver",) if kind in _DEVICE_KINDS else (kind,)
+
+
+@cache
+def _matcher(groups: tuple[str, ...]) -> Matcher[Fault]:
+    """A line that fits several faults counts for the one that explains most."""
+    ordered = sorted(faults().values(), key=lambda fault: (_ROLES.index(fault.role), -fault.rank_as_cause))
+    return Matcher((pattern, fault) for fault in ordered for group in groups for pattern in fault.match.get(group, ()))
+
+
+def _added(signatures: Iterable[Signature]) -> dict[str, Matcher[Fault]]:
+    patterns: dict[str, list[tuple[str, Fault]]] = {}
+    for own in signatures:
+        rank = _ADDED_RANKS.get(own.category, 15)
+        fault = Fault(own.id, cast(Category, own.category), "cause", own.summary, own.advice, rank)
+        for kind in own.logs:
+            patterns.setdefault(kind, []).extend((pattern, fault) for pattern in own.match)
+    return {kind: Matcher(entries) for kind, entries in patterns.items()}
+
+
+@lru_cache(maxsize=4096)
+def _fault_of(space: str, event_id: str) -> tuple[Fault, bool]:
+    """The fault with the closest id, and whether that is more than its space's catch-all."""
+    fitting = [
+        (pattern.count("?"), fault)
+        for fault in faults().values()
+        for pattern in fault.ids.get(space, "").split()
+        if fnmatchcase(event_id, pattern)
+    ]
+    gaps, fault = min(fitting, key=lambda entry: entry[0])
+    return fault, gaps < len(event_id)
+
+
+def _records(kind: str, line: str) -> Iterator[tuple[str, tuple[str, ...], int | None]]:
+    """Each record of a line that may count, the groups of patterns for it, and the pid of a plog line in a console."""
+    if kind in _PROCESS_KINDS:
+        if "[ERROR]" in line:
+            yield from ((part, ("process",), None) for part in _ANY_RECORD.split(line) if "[ERROR]" in part)
+    elif kind in _CONSOLE_KINDS:
+        if record := _ERROR_RECORD.search(line):
+            yield line[record.start() :], ("process",), int(record[1])
+        else:
+            yield line, (kind, "kernel") if _KERNEL_LINE.search(line) else (kind,), None
+    elif kind in _SYSTEM_KINDS and "[ascend]" in line and "[ERROR]" in line:
+        yield line, ("driver",), None
+    elif kind in _DEVICE_KINDS and ("[INFO]" in line or "[DEBUG]" in line) and "[ERROR]" not in line:
+        yield line, (), None
+    else:
+        yield line, _groups(kind), None
+
+
+def _recognise(
+    kind: str, text: str, groups: tuple[str, ...], added: Matcher[Fault] | None
+) -> list[tuple[Fault, Mention | None]]:
+    if added and (own := next(added.matches(text), None)):
+        return [(own, None)]
+    if advice := _ADVICE.search(text):
+        text = text[: advice.start()]
+    rated: dict[str, tuple[Fault, Mention | None]] = {}
+    unrated: dict[str, tuple[Fault, Mention | None]] = {}
+    for mention in mentions(kind, text):
+        fault, known = _fault_of(mention.space, mention.id)
+        listed = mention.id in fault.ids[mention.space]
+        if mention.certain or listed or (known and family(mention)):
+            (rated if known else unrated).setdefault(mention.id, (fault, mention))
+    if rated:
+        return [*rated.values(), *unrated.values()]
+    for fault in _matcher(groups).matches(text):
+        if not any(word in text for word in fault.unless):
+            # An alarm that has an id is judged by it, so that the line which clears it can cancel it.
+            if not any(fault is other for other, _ in unrated.values()):
+                return [(fault, None), *unrated.values()]
+            break
+    return list(unrated.values())
+
+
+def _hits(log: LogFile, added: Matcher[Fault] | None) -> Iterator[_Hit]:
+    path = log.path.replace("\\", "/")
+    near, folder_time = _modified(log), _folder_time(path)
+    file_pid = _number(_FILE_PID.search(path)) if log.kind in _PROCESS_KINDS else None
+    folder, device_os = _number(_DEVICE_FOLDER.search(path)), _number(_DEVICE_OS.search(path))
+    for number, line in log.lines:
+        for text, groups, line_pid in _records(log.kind, line[:_MAX_LINE]):
+            found = _recognise(log.kind, text, groups, added)
+            if not found:
+                continue
+            named, device, logical = _number(_DEVICE.search(text)), None, None
+            if "process" in groups:
+                logical = folder if log.kind == "device_process" and folder is not None else named
+            elif log.kind in _DEVICE_KINDS:
+                device = folder if folder is not None else _on_host(named, device_os)
+            elif "driver" in groups:
+                device = named
+            else:
+                logical = _number(_LOGICAL.search(text))
+            time = line_time(text, near) or folder_time
+            for fault, mention in found:
+                yield _Hit(fault, log, number, text, time, file_pid or line_pid, device, logical, mention)
+
+
+def _number(match: re.Match[str] | None) -> int | None:
+    return int(match[match.lastindex or 0]) if match else None
+
+
+def _on_host(device: int | None, device_os: int | None) -> int | None:
+    """A device OS may count its own chips from 0. A number that cannot be the host's names no chip."""
+    if device is None or device_os is None:
+        return device
+    return device if device // 4 == device_os // 4 and (device or device_os in (0, 3)) else None
+
+
+def _modified(log: LogFile) -> datetime | None:
+    if log.modified is None:
+        return None
+    try:
+        return datetime.fromtimestamp(log.modified + (log.utc_offset or 0), timezone.utc).replace(tzinfo=None)
+    except (OverflowError, OSError, ValueError):
+        return None
+
+
+def _folder_time(path: str) -> datetime | None:
+    """Crash dumps count seconds since boot, and have their date in the folder's name."""
+    if match := _CRASH_FOLDER.search(path):
+        return line_time(":".join(match.groups()))
+    match = _BLACK_BOX_FOLDER.search(path)
+    return line_time("{}-{}-{} {}:{}:{}".format(*match.groups())) if match else None
+
+
+def _standing(hits: list[_Hit], logs: list[LogFile]) -> Iterator[_Hit]:
+    """Without the events that a later line cleared, or that noded has stopped repeating. An NPU's stay as a note."""
+    noded_end: dict[str, datetime] = {}
+    for log in logs:
+        if log.kind == "noded" and log.lines and (end := line_time(log.lines[-1][1], _modified(log))):
+            noded_end[log.host] = max(end, noded_end.get(log.host, end))
+
+    def subject(hit: _Hit, mention: Mention) -> tuple[object, ...]:
+        return hit.log.host, hit.log.kind, hit.device, hit.logical_device, mention.subject
+
+    cleared, last_seen = {}, {}
+    for index, hit in enumerate(hits):
+        if hit.mention and hit.mention.cleared:
+            cleared[subject(hit, hit.mention)] = index
+        elif hit.mention and hit.time and hit.log.kind == "noded":
+            last_seen[subject(hit, hit.mention)] = hit.time
+    for index, hit in enumerate(hits):
+        if hit.mention is None:
+            yield hit
+            continue
+        key = subject(hit, hit.mention)
+        if index <= cleared.get(key, -1):
+            if hit.mention.space == "npu":
+                yield hit._replace(fault=faults()["job.npu_event_cleared"])
+        elif key not in last_seen or noded_end.get(hit.log.host, last_seen[key]) - last_seen[key] <= _NODED_MEMORY:
+            yield hit
+
+
+def _event(hits: list[_Hit]) -> Event:
+    first, fault = hits[0], hits[0].fault
+    last = next((hit for hit in reversed(hits) if hit.time), hits[-1])
+    by_code: dict[str, _Hit] = {}
+    for hit in hits:
+        for code in [hit.mention.spelling] if hit.mention else _RETURN_CODE.findall(hit.text):
+            if len(by_code) < _MAX_CODES:
+                by_code.setdefault(code, hit)
+    # The line that names the kernel says more than the general one before it.
+    telling = next((hit for hit in hits if "kernel_name=" in hit.text), first)
+    cited = {(id(hit.log), hit.number): hit for hit in (first, telling, *list(by_code.values())[:3], last)}
+    return Event(
+        rule=fault.rule,
+        category=fault.category,
+        role=fault.role,
+        log=first.log,
+        evidence=[quote(hit.log, hit.number, hit.text) for hit in cited.values()],
+        summary=_summary(fault, [hit.mention for hit in by_code.values() if hit.mention]),
+        advice=fault.advice,
+        codes=list(by_code),
+        time=first.time,
+        last_time=last.time,
+        device=first.device,
+        logical_device=next((hit.logical_device for hit in hits if hit.logical_device is not None), None),
+        pid=first.pid,
+        count=len(hits),
+        rank_as_cause=fault.rank_as_cause,
+        drains=fault.drains,
+    )
+
+
+def _summary(fault: Fault, found: list[Mention]) -> Text:
+    meanings = [(mention.spelling, meaning) for mention in found if (meaning := family(mention))][:3]
+    if not meanings:
+        return fault.summary
+    en = "; ".join(f"{code} ({meaning['en']})" for code, meaning in meanings)
+    zh = "；".join(f"{code}（{meaning['zh']}）" for code, meaning in meanings)
+    return {"en": f"{fault.summary['en']} Event {en}.", "zh": f"{fault.summary['zh']}事件 {zh}。"}

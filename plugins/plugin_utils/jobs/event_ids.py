@@ -1,0 +1,120 @@
+"""The ids by which NPUs, BMCs, switch engines and MindIE name their faults in a log line."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from .matching import any_of
+from .records import Text
+from .signatures import table
+
+
+class Mention(NamedTuple):
+    space: str
+    """npu, server, switch or mindie."""
+    id: str
+    """In capitals, without 0x."""
+    spelling: str
+    subject: str = ""
+    """What a line that clears the event has in common with the line that raised it."""
+    cleared: bool = False
+    certain: bool = True
+    """False after a label such as 'error code', which other numbers follow too."""
+
+
+def _spellings(first: str, second: str) -> set[str]:
+    pairs = [(first, second), (first.title(), second), (first.title(), second.title()), (first, second.title())]
+    pairs += [(first, second.upper()), (first.title(), second.upper()), (first.upper(), second.upper())]
+    # Without its first letter, one literal serves 'event' and 'Event'.
+    return {f"{a[1:]}{joint}{b}" for a, b in pairs for joint in (" ", "_", "") if joint or b != second}
+
+
+_EVENT_LABELS = _spellings("event", "id") | _spellings("event", "code")
+_CODE_LABELS = _spellings("error", "code") | _spellings("fault", "code") | {"hex code", "exception code", "excep_id"}
+_LABEL = any_of(_EVENT_LABELS | _CODE_LABELS | {"Node Type="})
+_HEX = r"(?:0[xX])?([0-9A-Fa-f]{8})\b"
+_NEXT_ID = re.compile(rf"s?(?: is)?[\s:=,;\[(\"'\\]{{0,40}}({_HEX})")
+_PARTS = re.compile(r"0x([0-9a-f]{1,3});.{0,200}?Sensor Type=0x([0-9a-f]{1,2});.{0,200}?event_state=(\d{1,2})\)", re.I)
+_ANY_ID = re.compile(r"\b(0[xX]([0-9A-Fa-f]{8}))\b")
+_SWITCH_FAULT = re.compile(r"\[0x([0-9a-fA-F]{8}),\d*,\w*,\w*\]|(?<=alarmID=)0x([0-9a-fA-F]{8})\b")
+_SWITCH_PLACE = re.compile(r"(?:Switch(?:Chip|Port)Id:|(?:ifName|EntPhysicalName|EntityTrapFaultID)=)[^,)}]{1,60}")
+_MINDIE = re.compile(r"MIE[0-9A-Z]{2}E[0-9A-Z]{6}")
+# The device plugin prints its record with or without names; the assertion is the last field but one.
+_CLEARED = re.compile(
+    r"[Aa]ssertion ?[:=] ?(?:0x)?0\b|Deasserted|_clear\b|clearType=|devFaultInfo: \{[-\d ]{1,80} 0 \d+\}"
+    r"|(?<![Nn]ot )(?<![Nn]ot be )\b(?:[Rr]ecovered|[Rr]ecover (?:fault|event))\b"
+)
+_SERVER_KINDS, _SWITCH_KINDS = ("noded", "bmc"), ("device_plugin", "lcne")
+
+
+def labels(kind: str) -> set[str]:
+    """Every line of this kind of log that mentions an id holds one of these."""
+    found = {*_EVENT_LABELS, *_CODE_LABELS, "Node Type="}
+    if kind in _SERVER_KINDS:
+        found.add("sserted")
+    if kind in _SWITCH_KINDS:
+        found |= {"[0x", "alarmID="}
+    return found | {"MIE"} if kind == "mindie" else found
+
+
+def mentions(kind: str, text: str) -> list[Mention]:
+    found = list(_labelled(kind, text))
+    if kind in _SERVER_KINDS and not found and "sserted" in text:
+        found += [_hardware(kind, *match.groups()) for match in _ANY_ID.finditer(text)][:1]
+    if kind in _SWITCH_KINDS:
+        for match in _SWITCH_FAULT.finditer(text):
+            subject = " ".join([match[0].lower(), *_SWITCH_PLACE.findall(text)])
+            found.append(Mention("switch", (match[1] or match[2]).upper(), match[0], subject))
+            break
+    if kind == "mindie":
+        found += [Mention("mindie", code, code) for code in _MINDIE.findall(text)]
+    if found and _CLEARED.search(text):
+        return [mention._replace(cleared=True) for mention in found if mention.subject]
+    return found
+
+
+def _labelled(kind: str, text: str) -> Iterator[Mention]:
+    for label in _LABEL.finditer(text):
+        if label[0] == "Node Type=":
+            if parts := _PARTS.match(text, label.end()):
+                digits = f"{1 << 31 | int(parts[1], 16) << 17 | int(parts[2], 16) << 9 | int(parts[3]):08X}"
+                yield Mention("npu", digits, f"0x{digits}", digits)
+            continue
+        end = label.end()
+        while match := _NEXT_ID.match(text, end):
+            end = match.end()
+            mention = _hardware(kind, match[1], match[2])
+            if mention.space == "server":
+                yield mention
+            elif mention.id[0] in "48AB":
+                named = label[0] in _EVENT_LABELS or label[0] == "hex code"
+                yield mention._replace(certain=named and not match[1].isdecimal())
+
+
+def _hardware(kind: str, spelling: str, digits: str) -> Mention:
+    number = int(digits, 16)
+    if kind in _SERVER_KINDS and number < 1 << 31 and digits.upper() != "40F84E00":
+        # A BMC may clear an event under the next, even, number.
+        return Mention("server", digits.upper(), spelling, str((number - 1) | 1), certain=number > 0)
+    return Mention("npu", digits.upper(), spelling, digits.upper())
+
+
+def family(mention: Mention) -> Text | None:
+    """The part that an id is about and, for an NPU, the kind of trouble. None if the id's fields are not known."""
+    parts = table("id_parts")
+    if mention.space == "server":
+        part: Text | None = parts["server_parts"].get(int(mention.id[:2], 16))
+        return part
+    if mention.space != "npu" or mention.id[0] not in "48":
+        return None
+    number = int(mention.id, 16)
+    node = number >> 17 & 0x7FF
+    module = parts["npu_modules"].get(node)
+    trouble = parts["npu_states"].get(number & 0x1FFFF) or parts["npu_sensors"].get(number >> 9 & 0xFF)
+    if not trouble:
+        return {"en": module, "zh": module} if module and mention.certain else None
+    if not module and not mention.certain:
+        return None
+    return {language: f"{module or hex(node)} {words}" for language, words in trouble.items()}

@@ -1,0 +1,84 @@
+"""Finding which of many log strings a line holds, in one pass over the line."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import Generic, TypeVar
+
+T = TypeVar("T")
+GAP = "..."
+
+
+def pieces(pattern: str) -> tuple[str, ...]:
+    """The literal parts of a pattern, which a line must hold in this order."""
+    return tuple(piece for part in pattern.split(GAP) if (piece := part.strip()))
+
+
+def anchor(pattern: str) -> str:
+    return max(pieces(pattern), key=len)
+
+
+def fewest(literals: Iterable[str]) -> list[str]:
+    """Without those that hold another: a search for the rest finds the same lines."""
+    kept: list[str] = []
+    for literal in sorted(set(literals), key=len):
+        if not any(shorter in literal for shorter in kept):
+            kept.append(literal)
+    return sorted(kept)
+
+
+def any_of(literals: Iterable[str]) -> re.Pattern[str]:
+    """Matches the longest literal that starts at a place. Shared beginnings are tried once, unlike in `a|b|c`."""
+    words = sorted(set(literals))
+    return re.compile(_tree(words) if words else "(?!)")
+
+
+def _tree(words: list[str]) -> str:
+    shared = next((n for n, (a, b) in enumerate(zip(words[0], words[-1])) if a != b), len(words[0]))
+    branches: dict[str, list[str]] = {}
+    for word in words:
+        if rest := word[shared:]:
+            branches.setdefault(rest[0], []).append(rest)
+    head = re.escape(words[0][:shared])
+    if not branches:
+        return head
+    return f"{head}(?:{'|'.join(map(_tree, branches.values()))}){'?' if len(words[0]) == shared else ''}"
+
+
+def holds(text: str, parts: tuple[str, ...]) -> bool:
+    """A part that ends in a digit does not match a longer number: 'status is 1' is not in 'status is 10'."""
+    end = 0
+    for part in parts:
+        start = text.find(part, end)
+        while start >= 0 and part[-1].isdigit() and text[start + len(part) : start + len(part) + 1].isdigit():
+            start = text.find(part, start + 1)
+        if start < 0:
+            return False
+        end = start + len(part)
+    return True
+
+
+class Matcher(Generic[T]):
+    def __init__(self, patterns: Iterable[tuple[str, T]]) -> None:
+        self._patterns: list[tuple[tuple[str, ...], T]] = []
+        own: dict[str, list[int]] = {}
+        for index, (pattern, value) in enumerate(patterns):
+            self._patterns.append((pieces(pattern), value))
+            own.setdefault(anchor(pattern), []).append(index)
+        self.anchors = list(own)
+        self._search = any_of(own).search
+        # The search gives only the longest anchor at a place, which therefore stands for its beginnings too.
+        self._candidates = {word: [n for end in range(len(word)) for n in own.get(word[: end + 1], ())] for word in own}
+
+    def matches(self, text: str) -> Iterator[T]:
+        """The values of the patterns that the text holds, in the order in which they were given."""
+        candidates: set[int] = set()
+        found = self._search(text)
+        while found:
+            candidates.update(self._candidates[found.group()])
+            found = self._search(text, found.start() + 1)
+        for index in sorted(candidates):
+            parts, value = self._patterns[index]
+            if holds(text, parts):
+                yield value
