@@ -41,6 +41,15 @@ host_memory:
    title: {en: The host ran out of memory, zh: 主机内存不足},
    action: {en: "Check the host's RAM and the container's limit. Use fewer loader workers or offload less.",
             zh: "检查主机内存和容器内存上限，减少数据加载进程或卸载量。"}}
+ray_memory:
+  {category: host, weight: 76, rank: 15,
+   title: {en: A Ray task ran out of memory, zh: Ray 任务内存不足},
+   action: {en: "With no word of NPU memory in the log, this is host RAM: run fewer workers on each host, or offload less.",
+            zh: 日志未提及 NPU 显存，因此是主机内存不足：请减少每台主机的 worker 数或卸载量。}}
+host_kernel:
+  {category: host, weight: 84, rank: 15,
+   title: {en: The host's kernel hung or crashed, zh: 主机内核卡死或崩溃},
+   action: {en: "Read `dmesg -T` and `/var/crash` on the host, and the BMC's events.", zh: "查看主机的 `dmesg -T`、`/var/crash` 以及 BMC 事件。"}}
 shared_memory:
   {category: host, weight: 78, rank: 15,
    title: {en: Bus error or too little shared memory, zh: 总线错误或共享内存不足},
@@ -82,8 +91,8 @@ device_busy:
 device_access:
   {category: environment, weight: 64, rank: 15,
    title: {en: The job cannot open its NPU, zh: 作业无法打开 NPU},
-   action: {en: "Compare `ASCEND_RT_VISIBLE_DEVICES` (in ascending order) with the cards present. Check the device and driver mounts and their permissions.",
-            zh: "核对 `ASCEND_RT_VISIBLE_DEVICES`（须升序）与实际的卡，并检查设备、驱动的挂载和权限。"}}
+   action: {en: "Compare `ASCEND_RT_VISIBLE_DEVICES`, which must ascend, with the cards present. Check the device and driver mounts.",
+            zh: "核对 `ASCEND_RT_VISIBLE_DEVICES`（须升序）与实际的卡，并检查设备和驱动的挂载。"}}
 driver:
   {category: environment, weight: 36, rank: 5,
    title: {en: A call to the driver failed, zh: 驱动调用失败},
@@ -97,8 +106,8 @@ cann_install:
 compiler_start:
   {category: environment, weight: 69, rank: 15,
    title: {en: CANN's operator compiler did not start, zh: CANN 算子编译器启动失败},
-   action: {en: "Install the Python packages that CANN needs, with a Python and NumPy that it supports (often NumPy below 2), and source `set_env.sh`.",
-            zh: "安装 CANN 依赖的 Python 包，使用其支持的 Python 和 NumPy 版本（通常 NumPy 低于 2），并执行 `set_env.sh`。"}}
+   action: {en: "Install the Python packages that CANN needs, in versions that it supports (often NumPy below 2), and source `set_env.sh`.",
+            zh: "安装 CANN 依赖的 Python 包，使用其支持的版本（通常 NumPy 低于 2），并执行 `set_env.sh`。"}}
 kernels_missing:
   {category: environment, weight: 67, rank: 15,
    title: {en: An operator's kernel is not installed, zh: 算子内核未安装},

@@ -16,6 +16,9 @@ _NAME = r"(?:[A-Za-z_]\w{0,40}\.){0,8}(?:[A-Z]\w{0,60})?(?:Error|Exception)"
 _EXCEPTION = re.compile(rf"(?<![\w.\[])(?P<name>{_NAME})(?:\(\w{{1,60}}\))?(?:: +\S|:?$)")
 _ANY_EXCEPTION = re.compile(r"(?:[a-z_]\w*\.)+[A-Z]\w+(?:: |$)|[A-Z][a-z]+(?:[A-Z][a-z]+)+(?:: |$)")
 _PLOG = re.compile(r"\[ERROR\] ?[A-Z_]{2,12}\(-?\d+,[^(),]*\):")
+_VALUES = re.compile(r"\d{4}-\d\d-\d\d[-\d:.]*|0x[0-9a-f]{3,}|(?<!\d)(?!207001)\d{4,}")
+"""Times, addresses and ids. Without them, an error storm is a few messages, each searched once."""
+_CAUGHT = re.compile(r"(?:fail|error|could not|unable|cannot).{0,200}(?::|skipping\.?|ignor\w+\.?)$")
 _LOOK_UPS = ("KeyError", "AttributeError", "StopIteration", "IndexError")
 _REACH = 200
 """The lines between two parts of one traceback, when many ranks write at once."""
@@ -65,6 +68,11 @@ def _signs() -> list[tuple[Fault, re.Pattern[str]]]:
 @lru_cache(maxsize=1024)
 def _named_fault(lower: str) -> Fault | None:
     return next((fault for fault, pattern in _signs() if pattern.search(lower)), None)
+
+
+def keywords() -> list[str]:
+    """The strings for which the scanner must keep a console line, besides its own words of failure."""
+    return list(load_table(__file__, "signs.yml")["keywords"])
 
 
 def read_clues(lines: list[Line]) -> Reading:
@@ -121,19 +129,11 @@ class _Reader:
     def _begin(self, line: Line) -> None:
         before = self.previous.get(line.writer)
         intro = before.text.lower() if before and line.number - before.number <= 2 else ""
-        warned = line.level == "warning" or (
-            before
-            and before.level == "warning"
-            and re.search(r"fail|error|could not|unable|cannot", intro)
-            and "warning: " not in intro
-            and line.level != "error"
-            and not _pattern("harmless").search(intro)
-        )
-        ignored = bool(_pattern("ignored_traceback").search(intro))
+        # A traceback that is logged as a warning was caught. Its level may stand on the line before it alone.
+        warned = before and before.level == "warning" and not line.level and _CAUGHT.search(intro)
+        ignored = bool(warned or line.level == "warning" or _pattern("ignored_traceback").search(intro))
         self._close(line.writer)
         self.open[line.writer] = _Traceback(line.number, ignored, "call first" in line.text)
-        if warned:
-            self.open[line.writer].ignored = ignored or line.level == "warning" or "import" in intro
 
     def _add_frame(self, line: Line, path: str) -> None:
         traceback = self.open.setdefault(line.writer, _Traceback(line.number, line.level == "warning"))
@@ -184,6 +184,8 @@ class _Reader:
 def _exception(line: Line, traceback: _Traceback | None) -> tuple[str, str]:
     """The name of the exception that the line raises, if any, and the line's message."""
     text = line.text.strip()
+    if text.startswith("what():"):
+        return "what", text
     if "Error" in text or "Exception" in text:
         for match in _EXCEPTION.finditer(text):
             first = match.start() == 0
@@ -198,9 +200,8 @@ def _exception(line: Line, traceback: _Traceback | None) -> tuple[str, str]:
 
 
 def _fault(line: Line, said: str, codes: list[str], exception: str) -> Fault | None:
-    named = [fault for fault in (_named_fault(said), *map(fault_of, codes)) if fault]
+    named = [fault for fault in (_named_fault(_VALUES.sub("0", said)), *map(fault_of, codes)) if fault]
     if named:
-        # Where the line says which memory it was, that decides over the code's usual meaning.
         return max(named, key=lambda fault: fault.weight)
     if exception:
         return faults()["exception"]

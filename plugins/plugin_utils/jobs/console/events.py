@@ -1,32 +1,31 @@
-"""Choosing the real error of a console log from under its wrappers and followers."""
+"""A console log's real error and its followers, as events: what to quote, and which process it was."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from datetime import datetime
 
 from ...evidence.logs import LogFile
 from ...text import mask_secrets
 from ..codes import explain, fault_of, faults, log_time
 from ..records import Event, Role, Text, quote
-from .clues import Clue, Reading, read_clues
+from .choice import real_error
+from .clues import Clue, read_clues
 from .lines import Line, read_lines
 
 KINDS = ("stdout", "vllm")
 
-_FAILURE = 30
-"""From this weight on, a clue is a failure that others may follow from."""
-_FOLLOWER = 28
-_OUTLIVED = 11
 _BLOCK = 40
 """The lines that one error message may span."""
 _MAX_EVIDENCE = 6
 _MAX_MESSAGE = 300
-_MAY_BE_CAUGHT = ("exception", "package", "surroundings", "cut_traceback", "script_error", "lost_peer", "setup")
 _IDENTITY = re.compile(r"\(PID: ?(\d{1,10}), Device: ?(-?\d{1,4}), RankID: ?(-?\d{1,7})\)")
 _PID = re.compile(r"\[PID: ?(\d{1,10})\]|^\[ERROR\] ?[A-Z_]+\((\d{1,10}),")
 _LOGICAL = re.compile(r"\(NPU (\d{1,2});|\bdevice_id=(\d{1,2})\b")
 _PHYSICAL = re.compile(r"hisi_logs/device-(\d{1,2})/")
+_TIME_WITHOUT_YEAR = re.compile(r"(?:[A-Z]{4} |\[[WE])(\d\d)-?(\d\d) (\d\d:\d\d:\d\d)")
+_CANN_HEAD = re.compile(r"(?:E[0-9A-Z]\d{4}:? ?)?(?:\[PID: ?\d+\] )?\d{4}-[-\d:.]{20,24} +(?=\S)")
 _LAUNCHER_RANK = re.compile(r"^ *rank +: (\d{1,7}) \(local_rank")
 
 
@@ -38,12 +37,12 @@ def console_events(logs: Iterable[LogFile]) -> list[Event]:
 def ended_cleanly(log: LogFile) -> bool:
     """Whether the log tells of a clean end or of a server that came up, and of no failure."""
     reading = read_clues(list(read_lines(log.lines)))
-    return bool(reading.clean_end) and _real_error(reading) is None
+    return bool(reading.clean_end) and real_error(reading) is None
 
 
 def _events(log: LogFile) -> list[Event]:
     reading = read_clues(list(read_lines(log.lines)))
-    real = _real_error(reading)
+    real = real_error(reading)
     groups: dict[str, list[Clue]] = {}
     for clue in reading.clues:
         groups.setdefault(clue.fault.name if real else "remark", []).append(clue)
@@ -60,46 +59,6 @@ def _events(log: LogFile) -> list[Event]:
     return events
 
 
-def _real_error(reading: Reading) -> Clue | None:
-    """The heaviest clue, and of equals the first."""
-    clues = [clue for clue in reading.clues if clue.fault.role != "note"]
-    _mark_wrappers(clues)
-    best, heaviest = None, 0
-    failed = lasting = False
-    timed_out = set()
-    for clue in clues:
-        fault, number = clue.fault, clue.line.number
-        weight = fault.weight
-        if fault.name in _MAY_BE_CAUGHT and number < reading.progress:
-            weight = _OUTLIVED
-            # A server outlives a request that failed, and that is still a failure.
-            lasting = lasting or (bool(clue.exception) and 0 < reading.clean_end < number)
-        elif fault.name != "stopped" or not reading.clean_end:
-            lasting = True
-            if fault.yields and (failed or clue.line.writer in timed_out):
-                weight = _FOLLOWER
-            elif weight >= _FAILURE and fault.role == "cause":
-                failed = True
-            elif weight >= _FAILURE:
-                timed_out.add(clue.line.writer)
-        if weight > heaviest:
-            best, heaviest = clue, weight
-    return best if lasting else None
-
-
-def _mark_wrappers(clues: list[Clue]) -> None:
-    """A RuntimeError with CANN's report right under it is only the head of that report."""
-    for clue, after in zip(clues, clues[1:]):
-        if (
-            clue.fault.name == "exception"
-            and clue.exception == "RuntimeError"
-            and after.line.number - clue.line.number <= 4
-            and after.line.writer == clue.line.writer
-            and any(fault_of(code).name not in ("wrapper", "remark") for code in after.codes)
-        ):
-            clue.fault = faults()["wrapper"]
-
-
 def _event(log: LogFile, clue: Clue, same: list[Clue], role: Role) -> Event:
     codes = list(dict.fromkeys(code for other in same for code in other.codes))
     event = Event(
@@ -111,8 +70,8 @@ def _event(log: LogFile, clue: Clue, same: list[Clue], role: Role) -> Event:
         summary=_summary(clue, clue.codes),
         advice=clue.fault.action,
         codes=codes,
-        time=log_time(log, clue.line.raw),
-        last_time=log_time(log, same[-1].line.raw),
+        time=_time(log, clue.line),
+        last_time=_time(log, same[-1].line),
         count=len(same),
     )
     _identify(event, clue.line, [clue.line])
@@ -120,12 +79,14 @@ def _event(log: LogFile, clue: Clue, same: list[Clue], role: Role) -> Event:
 
 
 def _real_event(log: LogFile, real: Clue, same: list[Clue], clues: list[Clue]) -> Event:
+    block = _block(real, clues)
+    # CANN's own line says more than the exception that carries its number.
+    real = next((clue for clue in block if clue.fault is real.fault and _CANN_HEAD.match(clue.message)), real)
     event = _event(log, real, same, real.fault.role)
     event.rank_as_cause, event.drains = real.fault.rank, real.fault.drains
-    block = _block(real, clues)
     block_codes = [code for clue in block for code in clue.codes]
     event.codes = list(dict.fromkeys([*block_codes, *event.codes]))
-    event.summary = _summary(real, block_codes)
+    event.summary = _summary(real, [*real.codes, *block_codes])
 
     raised = next((clue for clue in block if clue.exception and clue.line.number <= real.line.number), real)
     wrapper = next((clue for clue in clues if clue.exception and clue.fault.name == "wrapper"), real)
@@ -136,6 +97,7 @@ def _real_event(log: LogFile, real: Clue, same: list[Clue], clues: list[Clue]) -
 
     _identify(event, real.line, [clue.line for clue in block])
     event.time = next(filter(None, (log_time(log, clue.line.raw) for clue in block)), None)
+    event.time = event.time or _time(log, real.line)
     if event.time and (event.last_time is None or event.last_time < event.time):
         event.last_time = event.time
     return event
@@ -159,6 +121,13 @@ def _block(real: Clue, clues: list[Clue]) -> list[Clue]:
 
     near = [clue for clue in clues if belongs(clue.line)]
     return sorted(near, key=lambda clue: (clue is not real, abs(clue.line.number - real.line.number)))
+
+
+def _time(log: LogFile, line: Line) -> datetime | None:
+    if time := log_time(log, line.raw):
+        return time
+    short = _TIME_WITHOUT_YEAR.search(line.raw, 0, 200)
+    return log_time(log, "E{}{} {}".format(*short.groups())) if short else None
 
 
 def _own_pid(line: Line) -> int | None:
@@ -190,7 +159,10 @@ def _identify(event: Event, line: Line, block: list[Line]) -> None:
 
 
 def _summary(clue: Clue, codes: list[str]) -> Text:
-    message = mask_secrets(clue.message.split("[FUNC:")[0].strip())
+    message = clue.message.split("[FUNC:")[0].strip()
+    if head := _CANN_HEAD.match(message):
+        message = message[head.end() :]
+    message = mask_secrets(message)
     if len(message) > _MAX_MESSAGE:
         message = f"{message[:_MAX_MESSAGE]}…"
     english, chinese = clue.fault.title["en"], clue.fault.title["zh"]

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -15,7 +14,7 @@ _PREFIX = re.compile(
     r"\((?P<name>[^()]{0,80}?(?:\([^()]{0,40}\))?) ?pid=(?P<pid>\d{1,10})[^()]{0,60}\) ?"
     r"|\[(?:rank|default)(?P<rank>\d{1,7})\]: ?"
     r"|\(raylet[^()]{0,40}\) "
-    r"|\[\d+,\d+\]<std(?:out|err)>:"
+    r"|\[\d+,\d+\]<std(?:out|err)>:|\[[a-zA-Z][\w-]{0,80}:\d{5,8}\] "
     r"|\d{4}-\d\d-\d\dT[\d:.]{8,20}(?:Z|[+-]\d\d:\d\d) (?:std(?:out|err) [FP] )?"
     rf"|(?P<level>{_LEVEL}) \d\d-\d\d [\d:.]{{8,15}} \[?[\w./-]{{1,120}}:\d+\] ?"
     r"|\[\d{4}-\d\d-\d\d [\d:.,]{8,15}(?: [A-Z]{2,4}\d+){0,4}\] "
@@ -25,10 +24,16 @@ _PREFIX = re.compile(
 )
 _BARE_COLOUR = re.compile(r"[\ufffd␛]?\[(?:\d{1,2};){0,3}\d{1,2}m(?![a-z]?\])")
 _REPEATED = re.compile(r" \[repeated \d+x across cluster\].*")
-_OWN_LEVEL = re.compile(rf"(?<![\w=-])({_LEVEL})(?![\w=])|^\[?([IWEF])(?:\d{{3,8}} | [\w.]+:\d+\])|(Warning): ")
+_OWN_LEVEL = re.compile(
+    rf"(?<![\w='\"])(?<![a-z.] )({_LEVEL})(?=[^\w='\"].)"
+    r"|(?:^\[?|\d: )([IWEF])(?:\d{3,8} | [\w./]+:\d+\])"
+    r"|(Warning): "
+)
 _LEVELS = {"E": "error", "F": "error", "C": "error", "W": "warning"}
 _RANK_IN_NAME = re.compile(r"rank=(\d{1,7})")
 _NARROWEST_TERMINAL = 79
+_RAGGED = 2
+"""Copying from a terminal drops the spaces at its edge."""
 
 
 @dataclass
@@ -64,9 +69,9 @@ def _unwrapped(numbered: list[tuple[int, str]]) -> Iterator[tuple[int, str]]:
     first, last, joined, previous = 0, 0, "", ""
     for number, text in numbered:
         follows = number == last + 1 and len(joined) < MAX_LINE
-        wrapped = width and len(previous) >= width - 1 and not text.startswith(("[", "(", "  ", "Traceback"))
+        wrapped = width and len(previous) >= width - _RAGGED and not text.startswith(("[", "(", "  ", "Traceback"))
         if follows and wrapped and not re.match(rf"{_LEVEL}|[\w.]+: ", text):
-            joined += text if len(previous) == width else f" {text}"
+            joined += f" {text}" if previous.endswith(",") else text
         elif follows and text.startswith(": ") and previous.endswith(("Error", "Exception")):
             joined += text
         else:
@@ -79,12 +84,13 @@ def _unwrapped(numbered: list[tuple[int, str]]) -> Iterator[tuple[int, str]]:
 
 
 def _terminal_width(numbered: list[tuple[int, str]]) -> int:
-    """The length at which several lines stop and which none passes, or 0. A repeated message counts once."""
+    """The length at which many lines stop and which none passes, or 0. A repeated message counts once."""
     width = max((len(text) for _, text in numbered), default=0)
     if not _NARROWEST_TERMINAL <= width <= 320:
         return 0
-    endings = Counter(re.sub(r"\d", "0", text[-20:]) for _, text in numbered if len(text) == width)
-    return width if len(endings) >= 3 else 0
+    full = [text for _, text in numbered if len(text) >= width - _RAGGED]
+    endings = {re.sub(r"\d", "0", text[-20:]) for text in full}
+    return width if len(endings) >= 3 and len(full) * 5 >= len(numbered) else 0
 
 
 def _without_prefixes(number: int, raw: str) -> Line:

@@ -30,6 +30,7 @@ harmless:
   - 'platform=modelarts-service|\[modelarts service log\]'
   - 'error retrieving safetensors'
   - 'but not documented'
+  - '(?:count|cnt|errors) *[:=] *0$'
 
 # A traceback that follows one of these lines, or runs through one of these files, stopped nothing.
 ignored_traceback:
@@ -50,6 +51,15 @@ progress:
   - '''loss'': |\bloss[:=] ?\d|iteration +\d+/ *\d+|avg generation throughput|http/1\.1" 200'
   - 'loading model weights took|load weight end|loading checkpoint shards: 100%'
 
+# Lines that matter here and may hold no word of failure, as they are spelt. The scanner keeps them.
+keywords: [
+  startup complete, Uvicorn running on, server is fired up, Daemon start success, raining complete, raining finished,
+  'Training result: ', after training is done, train_runtime, inished training, train metrics, exits successfully,
+  训练完成, 训练结束, Loading model weights took, Load weight end, 段错误, 已杀死, 已放弃, 错误, 显存不足, During handling of,
+  most recent call first, KeyboardInterrupt, Terminated, SIGKILL, SIGBUS, SIGSEGV, OOMKilled, ECC, Fault RAS, event_id,
+  low on memory, bad_alloc, double free, 'free(): ', corrupted, Illegal instruction, undefined symbol, command not found,
+  Permission denied, any binary, No such file, died, Connection re, Connection closed, link down, lockup, 'Aborted']
+
 # The kinds are in code_faults.yml. The heaviest one that fits names the line.
 faults:
   device_memory_fault:
@@ -58,25 +68,29 @@ faults:
     - 'fault ras occurs|device.{0,20}(?:lost heartbeat|heartbeat (?:is )?lost)\b(?! occurred)'
     - 'reason=\[lost heartbeat|\[hardware error\].{0,20}severity: fatal'
   link_down:
-    - 'network port is down|port link (?:is )?down|reason=\[link error|hccs link error'
+    - 'network port is down|port link (?:is )?down|reason=\[link error|hccs link error|hns3 .{0,40}link down'
   retransmission:
     - 'cqe (?:err(?:or)? )?stat(?:us)?\[12\]|error cqe status: 0x15|error cqe occurred'
   unreachable:
     - 'no route to host'
   host_memory:
-    - 'running low on memory|killed due to memory pressure|ray\.exceptions\.outofmemoryerror|raytaskerror\(outofmemoryerror\)'
+    - 'running low on memory|killed due to memory pressure|ray\.exceptions\.outofmemoryerror'
     - 'cannot allocate memory(?! in static tls)|can.t allocate memory|std::bad_alloc|\b(?:_array)?memoryerror\b'
-    - 'oomkilled|oom[-_]kill(?![a-z])|out of memory: kill|memory cgroup out of memory'
+    - 'oomkilled|oom[-_]kill(?![a-z_])|out of memory: kill|memory cgroup out of memory'
     - '(?:mallochost|hostalloc|host memory|pinned memory).{0,120}(?:fail|207001)|(?:fail\w* to alloc\w*|alloc) host mem'
+  ray_memory:
+    - 'raytaskerror\(outofmemoryerror\)'
+  host_kernel:
+    - 'kernel panic - not syncing|bug: soft lockup|watchdog detected hard lockup|unable to handle kernel'
   shared_memory:
-    - 'bus error|\bsigbus\b|exit ?code ?[:=] ?-7\b|return code = -7\b|unable to (?:write to|mmap).{0,60}</torch_'
+    - 'bus error|\bsigbus\b|exit ?code *[:=] ?-7\b|return code = -7\b|unable to (?:write to|mmap).{0,60}</torch_'
     - 'insufficient shared memory|unable to allocate shared memory|no space left.{0,60}/dev/shm'
   host_resource:
     - 'no space left on device|disk quota exceeded|too many open files|input/output error|stale file handle'
     - 'read-only file system|can.t start new thread|pthread_create failed|thread creation failed|pytorchstreamwriter failed'
   killed:
     - '^killed$|\d killed(?:  |$)|^已杀死|\d 已杀死|signal:? (?:9\b|sigkill|killed)|signals\.sigkill'
-    - '(?:exit|return)(?:ed with)?[ _]?(?:code|status) ?[:=]? ?(?:-9|137)\b'
+    - '(?:exit|return)(?:ed with)?[ _]?(?:code|status) {0,4}[:=]? ?(?:-9|137)\b'
   out_of_memory:
     - '(?:npu|cuda|device|hbm) out of memory|torch\w*\.(?:\w+\.)?outofmemoryerror|out of memory error on npu'
     - 'error:? out of memory|reason=\[[\w :]{0,20}out of memory|alloc(?:ate)? device memory failed|halmemalloc failed'
@@ -92,6 +106,8 @@ faults:
     - 'ascend_rt_visible_devices.{0,80}(?:error|invalid)|invalid device id|invalid device ordinal|no npus? (?:are |is )?available'
     - 'dcmi (?:module|model) initiali\w+ failed|get device (?:count|cnt) failed|can.t get ascend_hal device count'
     - 'failed to infer device type|/dev/davinci\w*.{0,40}(?:no such file|permission denied)'
+  driver:
+    - 'aclinit\b.{0,40}(?:failed|error code)|ascend kernel runtime initialization failed'
   cann_install:
     - 'lib(?:hccl|ascend\w*|acl\w*|atb\w*|opapi|drv\w*|dcmi|ge_\w+|graph|runtime|c_sec)\.so.{0,40}(?:cannot open|undefined symbol|not found)'
     - 'unsupported soc version|soc.?version.{0,60}(?:invalid|not support)|ascend_(?:home|opp)_path.{0,40}not set'
@@ -101,18 +117,18 @@ faults:
     - 'does not ha(?:s|ve) any binary|parse dynamic kernel config fail|not in libopapi\.so|binary_info_config\.json.{0,40}fail'
   package:
     - '\b(?:modulenotfound|import|packagenotfound)error(?::|$)|undefined symbol|cannot open shared object file|static tls block'
-    - 'glibc\w*_[\d.]+. not found|command not found|not compiled with cuda|found no nvidia driver|cuda_home'
+    - 'glibc\w*_[\d.]+. not found|command not found|not compiled with cuda|found no nvidia driver|cuda_home (?:does not exist|environment variable is not)'
     - 'numpy\.dtype size changed|was removed in the numpy 2|attributeerror: (?:partially initialized )?module .[\w.]+. has no attribute'
     - '_opnamespace.{0,40}has no attribute|operator \S+ does not exist|transformers does not recognize this architecture'
     - 'failed to load the backend extension|illegal instruction(?: \(core|$)|error building extension|cmake error'
   surroundings:
     - 'permissionerror|permission denied|couldn.t connect to .https?:|max retries exceeded with url|certificate.verify.failed'
     - 'error.{0,80}(?:name or service not known|failure in name resolution)|localentrynotfounderror'
-    - 'oserror: .{0,40}address already in use'
+    - '(?:oserror|zmqerror): .{0,80}address already in use|error while attempting to bind'
   bad_argument:
     - ': error: (?:unrecognized arguments|argument |the following arguments are required)|can.t open file .{0,200}no such file'
   crash:
-    - 'fatal python error: (?!aborted)|segmentation fault|\bsigsegv\b|段错误|exit ?code ?[:=] ?(?:-11|139)\b|return code = -11\b'
+    - 'fatal python error: (?!aborted)|segmentation fault|\bsigsegv\b|段错误|exit ?code *[:=] ?(?:-11|139)\b|return code = -11\b'
     - 'double free or corruption|free\(\): invalid|corrupted (?:size vs|double-linked)|floating point exception'
   kernel_fault:
     - '(?:aicore|aivec|aivector|ai core|vector core) (?:error|exception)|kernel task happen error.{0,40}core exception'
@@ -125,12 +141,13 @@ faults:
   operator_compile:
     - 'mlircompilationerror|\bub overflow|bishengir.{0,60}(?:fail|error)|failed to compile op'
   operator_failed:
-    - 'call acl\w+ failed|current working operator name is|aicpu (?:kernel execute failed|exception)|tiling (?:func )?failed'
-    - '\w+operation(?:\w{0,10})? (?:setup|execute) fail|(?:setup|execute) failed!|launch kernel failed'
+    - 'call aclnn\w+ failed|exception occurred during aicpu|aicpu (?:kernel execute failed|exception)|tiling (?:func )?failed'
+    - '\w+operation(?:\w{0,10})? (?:setup|execute) fail|launch kernel failed'
   cann_error:
-    - 'npu (?:function )?error|npu warning, error code|acl stream synchronize failed|inner error|sync stream (?:failed|error)'
+    - 'npu (?:function )?error|npu warning, error code|acl stream synchronize failed|inner error|sync ?stream (?:failed|error)'
+    - 'current working operator name is|call acl\w+ failed|(?:setup|execute) failed!|run task (?:error|failed)|acl error'
   hccl_port:
-    - 'eaddrinuse|server socket has failed to (?:listen|bind)|failed to bind the ip port|have been bound already'
+    - 'eaddrinuse|server socket has failed to (?:listen|bind)|failed to bind the ip port|have been bound already|runtimeerror: address already in use'
   hccl_setting:
     - 'tlsstatus are inconsistent|hccl_buffsize (?:is too small|should be)|unable to find (?:address for|interface)'
   wait_timeout:
@@ -138,7 +155,7 @@ faults:
     - 'collective operation timeout|timed out waiting \d+ms for|\[taskexecstage\]\[timeout\]|cluster exception location'
   connect_timeout:
     - 'get(?:ting)? socket (?:timeout|times out)|wait socket establish timeout|connected p2p timeout|transport init error'
-    - 'client socket has timed out|socket timeout|timed out after \d+ seconds waiting for clients|rendezvous(?:timeout|connection)error'
+    - 'client socket has timed out|error: socket timeout|timed out after \d+ seconds waiting for clients|rendezvous(?:timeout|connection)error'
     - 'timed out initializing process group|diststoreerror|connectfullmesh failed'
   lost_peer:
     - 'connection (?:reset|closed) by (?:remote )?peer|connection refused|broken ?pipe|connection(?:reset|refused|aborted)error'
@@ -146,8 +163,9 @@ faults:
     - 'timeouterror(?::|$)|rpc call to \w+ timed out|watchdog timeout \(self'
   hccl_failed:
     - 'hccl (?:function )?error|distbackenderror|^\[error\] ?(?:hccl|hccp|roce)\(|(?:mooncake|kv cache) transfer failed'
+    - 'working operator name is [hl]ccl'
   stopped:
-    - 'closing signal sig|signalexception|death signal|^keyboardinterrupt|^terminated$|signal 15 \(sigterm|exit ?code ?[:=] ?-15\b'
+    - 'closing signal sig|signalexception|death signal|^keyboardinterrupt|^terminated$|signal 15 \(sigterm|exit ?code *[:=] ?-15\b'
   wrapper:
     - 'childfailederror|raytaskerror|rayactorerror|actordiederror|actorunavailableerror|workercrashederror|processexitedexception'
     - 'processraisedexception|(?:engine|asyncengine|mqengine)(?:dead|generate)error|calledprocesserror|brokenprocesspool'
@@ -155,4 +173,4 @@ faults:
     - 'worker failed with error|exited unexpectedly|received sigquit|exits with return code|failed \(exitcode|runtimeerror: cancelled'
     - 'watchdog thread terminated|terminate called|aborted +\(core dumped|fatal python error: aborted|^aborted$|已放弃|exit ?code +: +-?[1-9]'
     - '\b(?:eoferror|cancellederror|systemexit: [1-9])|queue\.empty|error: caught \w+ in |exceptiongroup|backendcompilerfailed'
-    - 'scheduler hit an exception|server process exited'
+    - 'scheduler hit an exception|server process exited|died with exit code|see (?:the )?stack trace|executor failed'
