@@ -1,6 +1,6 @@
 ---
 # An example to copy and change. Its addresses are reserved for documentation.
-# Any of the three groups may be empty or absent. docs/collecting.md explains every variable.
+# Any of the groups may be empty or absent. docs/collecting.md explains every variable.
 #
 #   ansible-playbook -i my-inventory.yml npuops.ascend.collect --ask-vault-pass -e @secrets.yml --forks 50
 #
@@ -16,6 +16,8 @@ npu_hosts:
     # How many chips a host should have (16 on A3). With it, a card that has vanished is noticed.
     ascend_npu_count: 8
     ascend_room: Hall 1
+    # Where jobs write their output. CANN's logs, pod logs and system logs are found without this.
+    # ascend_job_logs: [/data/jobs/*/logs]
   hosts:
     node-01:
       ansible_host: 192.0.2.11
@@ -30,6 +32,12 @@ npu_hosts:
       # Only for a Python or tools in unusual places.
       ansible_python_interpreter: /opt/python3.9/bin/python3
       ascend_tool_path: /opt/ascend/driver/tools
+
+# Hosts without NPUs that run the scheduler. Only their logs and rank tables are read.
+# control_hosts:
+#   hosts:
+#     master-1:
+#       ansible_host: 192.0.2.2
 
 bmcs:
   # BMCs and switches need a login of their own: that of the hosts is never tried on them.

@@ -1,11 +1,13 @@
 ---
-# Reads the groups npu_hosts, bmcs and switches into a new bundle. docs/collecting.md has the settings.
+# Reads the groups npu_hosts, control_hosts, bmcs and switches into a new bundle.
+# docs/collecting.md has the settings.
 #
 # The hosts have a play to themselves, since even a skipped task costs time for each other device.
 # localhost keeps the other two plays running when there is no device.
 - name: Start collecting
   hosts: &devices >-
     {{ [_ascend_host_group | default('npu_hosts'),
+        _ascend_control_group | default('control_hosts'),
         _ascend_bmc_group | default('bmcs'),
         _ascend_switch_group | default('switches')] | select('in', groups) | list + ['localhost'] }}
   gather_facts: false
@@ -17,7 +19,9 @@
         tasks_from: start
 
 - name: Collect from NPU hosts
-  hosts: "{{ [_ascend_host_group | default('npu_hosts')] | select('in', groups) | first | default('!all') }}"
+  hosts: >-
+    {{ [_ascend_host_group | default('npu_hosts'),
+        _ascend_control_group | default('control_hosts')] | select('in', groups) | list or '!all' }}
   gather_facts: false
   tasks:
     - name: Read the hosts

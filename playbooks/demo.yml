@@ -38,6 +38,8 @@
         ansible_python_interpreter: "{{ item.ansible_python_interpreter | default(omit) }}"
         ansible_remote_tmp: "{{ item.ansible_remote_tmp | default(omit) }}"
         ascend_tool_path: "{{ item.ascend_tool_path | default(omit) }}"
+        ascend_job_logs: "{{ item.ascend_job_logs | default(omit) }}"
+        _ascend_log_root: "{{ item['_ascend_log_root'] | default(omit) }}"
         ascend_room: "{{ item.ascend_room }}"
         ascend_rack: "{{ item.ascend_rack }}"
       loop: "{{ lookup('ansible.builtin.file', _ascend_demo.devices) | from_json }}"
@@ -48,6 +50,7 @@
   ansible.builtin.import_playbook: collect.yml
   vars:
     _ascend_host_group: _ascend_demo_npu_hosts
+    _ascend_control_group: _ascend_demo_control_hosts
     _ascend_bmc_group: _ascend_demo_bmcs
     _ascend_switch_group: _ascend_demo_switches
     _ascend_bundle_output: "{{ hostvars.localhost._ascend_demo.output }}"

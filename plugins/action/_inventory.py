@@ -55,13 +55,13 @@ class Variables:
 
 
 class Inventory:
-    def __init__(self, action: Any, task_vars: dict[str, Any], host_group: str) -> None:
+    def __init__(self, action: Any, task_vars: dict[str, Any], *host_groups: str) -> None:
         self._action = action
         self._task = action._task
         self._manager = self._task.get_variable_manager()
         self._inventory = self._manager._inventory
         self._task_vars = task_vars
-        self._hosts = list(task_vars["groups"].get(host_group, ()))
+        self._hosts = [name for group in host_groups for name in task_vars["groups"].get(group, ())]
 
     def variables(self, name: str) -> Variables:
         values = self._manager.get_vars(

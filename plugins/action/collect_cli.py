@@ -21,7 +21,7 @@ class ActionModule(CollectAction):
             # The task's context would hold the first device's password, and pass for that of -k.
             raise InputError("collect_cli needs `run_once: true` and `delegate_to: localhost`; add them to the task")
         run = Run(Path(arguments["run"]))
-        inventory = Inventory(self, task_vars, run.host_group)
+        inventory = Inventory(self, task_vars, run.host_group, run.control_group)
         devices: dict[Device, Access | VisitEnded] = {}
         for device in run.devices("bmc", "switch"):
             try:

@@ -15,6 +15,8 @@ from ..plugin_utils.collect.run import Run, RunOptions, read_run_options
 from ..plugin_utils.errors import InputError
 from ..plugin_utils.evidence.records import Device, DeviceKind
 from ..plugin_utils.files import output_folder
+from ..plugin_utils.jobs.catalogue import keywords
+from ..plugin_utils.rules.profile import load_profile
 from ._base import LibraryAction
 from ._inventory import Inventory
 
@@ -24,6 +26,7 @@ _KINDS: tuple[DeviceKind, ...] = ("host", "bmc", "switch")
 class ActionModule(LibraryAction):
     ARGUMENTS: ClassVar[dict[str, Any]] = {
         "host_group": {"type": "str", "default": "npu_hosts"},
+        "control_group": {"type": "str", "default": "control_hosts"},
         "bmc_group": {"type": "str", "default": "bmcs"},
         "switch_group": {"type": "str", "default": "switches"},
         "output": {"type": "str"},
@@ -32,7 +35,9 @@ class ActionModule(LibraryAction):
     def act(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
         options, devices = self._read(arguments, task_vars)
         # Ansible removes this private folder when it exits, even if the run is cut short.
-        run = Run.start(Path(constants.DEFAULT_LOCAL_TMP), options, devices, arguments["host_group"])
+        run = Run.start(
+            Path(constants.DEFAULT_LOCAL_TMP), options, devices, arguments["host_group"], arguments["control_group"]
+        )
         self.show(opening_line(options.language, devices))
         return {"bundle": str(run.bundle), "run": str(run.scratch)}
 
@@ -44,22 +49,29 @@ class ActionModule(LibraryAction):
     def _read(
         self, arguments: dict[str, Any], task_vars: dict[str, Any]
     ) -> tuple[RunOptions, dict[Device, DeviceOptions]]:
-        inventory = Inventory(self, task_vars, arguments["host_group"])
+        inventory = Inventory(self, task_vars, arguments["host_group"], arguments["control_group"])
         general = inventory.variables(task_vars["inventory_hostname"])
-        run_options = read_run_options(general)
+        profile = load_profile(str(general("ascend_profile") or ""))
+        run_options = read_run_options(general)._replace(keywords=keywords(profile))
         if arguments["output"]:
             run_options = run_options._replace(output=output_folder(arguments["output"]), archive=None)
         groups = {kind: arguments[f"{kind}_group"] for kind in _KINDS}
         members = {kind: set(task_vars["groups"].get(group, ())) for kind, group in groups.items()}
+        controls = set(task_vars["groups"].get(arguments["control_group"], ())) - members["host"]
+        members["host"] |= controls
         devices, ports = {}, set(read_ports(general))
         for name in task_vars["ansible_play_batch"]:
             kinds = [kind for kind in _KINDS if name in members[kind]]
             if len(kinds) > 1:
-                raise InputError(f"{name} is in both {groups[kinds[0]]} and {groups[kinds[1]]}; leave it in one")
+                first = arguments["control_group"] if name in controls else groups[kinds[0]]
+                raise InputError(f"{name} is in both {first} and {groups[kinds[1]]}; leave it in one")
             if kinds:
                 variables = inventory.variables(name)
                 try:
-                    devices[read_device(name, kinds[0], variables)] = read_options(variables)
+                    device, own = read_device(name, kinds[0], variables), read_options(variables)
+                    if name in controls:
+                        device, own = replace(device, npu_count=0), replace(own, control=True, deep=[], allow=[])
+                    devices[device] = own
                     ports.update(read_ports(variables))
                 except InputError as error:
                     raise InputError(f"{name}: {error}") from None

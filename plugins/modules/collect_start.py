@@ -14,6 +14,10 @@ options:
     description: The inventory group of NPU hosts.
     type: str
     default: npu_hosts
+  control_group:
+    description: The inventory group of hosts that are asked only for scheduler logs and rank tables.
+    type: str
+    default: control_hosts
   bmc_group:
     description: The inventory group of BMCs.
     type: str

@@ -56,6 +56,8 @@ def start_playbook(folder, playbook, *arguments, inventory=None, variables=None,
         "ANSIBLE_SSH_ARGS": "-F /dev/null",
         "ANSIBLE_FORKS": "10",
         "ANSIBLE_NOCOLOR": "1",
+        # A host with the local connection must not read the logs of this machine.
+        "NPUOPS_LOG_ROOT": str(folder / "logs"),
         "LC_ALL": "C.UTF-8",
         **(environment or {}),
     }

@@ -50,6 +50,7 @@ class Sshd:
             "ansible_ssh_common_args": shlex.join(["-o", f"UserKnownHostsFile={self.known_hosts}"]),
             "ansible_python_interpreter": sys.executable,
             "ansible_remote_tmp": str(self.folder / "remote_tmp"),
+            "_ascend_log_root": str(self.folder / "logs"),
             **more,
         }
 

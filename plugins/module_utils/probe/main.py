@@ -13,6 +13,7 @@ import zlib
 from typing import Any, Callable
 
 from .hardware import discover
+from .job_logs import Gathering
 from .runner import Result, Runner
 from .steps import Lane, OutOfTime
 
@@ -35,17 +36,31 @@ class Probe:
         self._generation = "unknown"
 
     def collect(self) -> dict[str, Any]:
-        self._start(self._read_npus)
-        self._start(self._lane().work, self._plan["host"], [{}])
+        if not self._plan.get("control"):
+            self._start(self._read_npus)
+            self._start(self._lane().work, self._plan["host"], [{}])
         # The list grows while the first thread runs, and the loop sees what is added.
         for thread in self._threads:
             thread.join(max(0.0, self.runner.time_left() + _GRACE))
         self.runner.kill_children()
+        out_of_time = self._out_of_time or any(thread.is_alive() for thread in self._threads)
+        logs = self._read_logs() if self._plan.get("logs") else None
         return {
-            "out_of_time": self._out_of_time or any(thread.is_alive() for thread in self._threads),
+            "out_of_time": out_of_time,
+            "logs": logs,
             "errors": self._errors,
             "results": rows_of(list(self._results)),
         }
+
+    def _read_logs(self) -> dict[str, Any] | None:
+        try:
+            gathering = Gathering(self._plan, self.runner.time_left())
+            # From here on, a signal must end the commands of this runner.
+            self.runner = gathering.runner
+            return gathering.report()
+        except Exception as error:  # A surprise in the logs must not cost the readings of the hardware.
+            self._errors.append(repr(error))
+            return None
 
     def _read_npus(self) -> None:
         commands = self._plan["discover"]

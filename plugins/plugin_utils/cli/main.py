@@ -23,6 +23,9 @@ _OPTIONS = {
     "--max-age": ("TIME", "collected evidence older than this is stale, such as 30m or 2d (default: 6h)"),
     "--lld": ("FILE", "the site's LLD.xlsx, for rooms, racks and each host's L1"),
     "--cabling": ("FILE", "a cabling plan as CSV, for links that are down"),
+    "--job": ("JOB", "read only this job's pods and log folders: namespace/name, a name or a pattern"),
+    "--job-logs": ("PATHS", "more folders, files or globs on the hosts that hold job logs, separated by commas"),
+    "--since": ("TIME", "skip logs that were last written longer ago, such as 2h or 3d (default: 24h)"),
     "--deep": ("LIST", "slow extra steps: bmc_dump, device_logs"),
     "--loopback": ("PORTS", "run the optical loopback test on these chips, such as node-07:3; needs --allow link_down"),
     "--allow": ("LIST", "consents: link_down"),
@@ -79,7 +82,7 @@ def _parser() -> argparse.ArgumentParser:
         return command
 
     judging = ("--output", "--language", "--profile", "--max-age", "--lld", "--cabling")
-    reading = ("--archive", "--deep", "--loopback", "--allow")
+    reading = ("--job", "--job-logs", "--since", "--archive", "--deep", "--loopback", "--allow")
     add("triage", "collect from the inventory's devices, then diagnose", *judging, *reading, passes_on=True)
     add("collect", "read the inventory's devices into a bundle", "--output", "--language", *reading, passes_on=True)
 

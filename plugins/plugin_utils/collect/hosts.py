@@ -14,6 +14,7 @@ from ..evidence.records import Capture, Device, Problem, Visit
 from .deep_options import deep_table
 from .failures import VisitEnded, explain
 from .gate import PATIENCE, Credential, Turn, login_credentials
+from .job_logs import log_captures, log_plan, note_shared, shared_so_far
 from .logins import Login
 from .options import DeviceOptions
 from .payload import READY, TRIAL, build_deep_program, build_program, captures_of, read_report
@@ -74,12 +75,14 @@ def _read(run: Run, visit: Visit, access: HostAccess) -> None:
             limit = time.monotonic() + (target.connect_timeout if target else 0) + options.command_timeout
             _try(access, turn, login, become, min(deadline, Deadline(limit, Problem.NO_ANSWER)))
 
-    program = build_program(options, deadline.left())
+    program = build_program(options, deadline.left(), log_plan(options, run.keywords, shared_so_far(run.scratch)))
     reply = _run_until(access, program, Deadline(deadline.at + GRACE, deadline.problem))
     report = read_report(reply.stdout)
     if report is None:
         raise _failure(reply)
-    visit.captures = captures_of(report, time.time())
+    received = time.time()
+    visit.captures = captures_of(report, received) + log_captures(report, received)
+    note_shared(run.scratch, report)
     if report["out_of_time"]:
         raise VisitEnded(deadline.problem, f"after {len(visit.captures)} commands")
     if report["errors"]:

@@ -25,6 +25,10 @@ DEFAULTS: dict[str, Any] = {
     "ascend_deep": [],
     "ascend_loopback": [],
     "ascend_allow": [],
+    "ascend_job": "",
+    "ascend_job_logs": [],
+    "ascend_since": "24h",
+    "ascend_log_timeout": "60s",
 }
 # A session holds up to seven file descriptors, and many systems give a process 1024.
 MAX_SESSIONS = 128
@@ -46,6 +50,14 @@ class DeviceOptions:
     share_login: bool
     deep: list[str]
     allow: list[str]
+    job: str
+    job_logs: list[str]
+    since: float
+    log_timeout: float
+    log_root: str
+    """Every place of logs lies under it. The simulator and the tests move it."""
+    control: bool = False
+    """A member of `control_hosts` that is no NPU host: it is asked only for logs."""
     loopback: list[int] = field(default_factory=list)
     """The chips to test. They are filled in once all hosts of the run are known."""
 
@@ -60,6 +72,11 @@ def read_options(variable: Lookup) -> DeviceOptions:
         share_login=_flag(variable, "ascend_share_login"),
         deep=read_choices(variable, "ascend_deep", DEEP_STEPS),
         allow=read_choices(variable, "ascend_allow", CONSENTS),
+        job=_job(variable),
+        job_logs=_log_places(variable),
+        since=_since(variable),
+        log_timeout=seconds(variable, "ascend_log_timeout", may_be_zero=True),
+        log_root=str(variable("_ascend_log_root") or "/"),
     )
     if options.counter_interval >= options.device_timeout:
         raise InputError("ascend_counter_interval must be shorter than ascend_device_timeout; lower it, or raise that")
@@ -72,6 +89,7 @@ def read_device(name: str, kind: DeviceKind, variable: Lookup) -> Device:
         return None if value is None else str(value)
 
     is_host = kind == "host"
+    npu_count = count(variable, "ascend_npu_count", 0, 1024) if is_host and text("ascend_npu_count") else None
     return Device(
         name,
         kind,
@@ -80,7 +98,8 @@ def read_device(name: str, kind: DeviceKind, variable: Lookup) -> Device:
         rack=text("ascend_rack"),
         bmc=text("ascend_bmc") if is_host else None,
         l1=text("ascend_l1") if is_host else None,
-        npu_count=count(variable, "ascend_npu_count", 0, 1024) if is_host and text("ascend_npu_count") else None,
+        # In a bundle, 0 marks a control host.
+        npu_count=npu_count or None,
     )
 
 
@@ -118,6 +137,32 @@ def _flag(variable: Lookup, name: str) -> bool:
     if word not in ("true", "yes", "on", "1", "false", "no", "off", "0"):
         raise InputError(f"{name}: '{value}' is neither true nor false; write one of those")
     return word in ("true", "yes", "on", "1")
+
+
+def _since(variable: Lookup) -> float:
+    length = parse_duration(_value(variable, "ascend_since"), "ascend_since")
+    if not length:
+        raise InputError("ascend_since: no log is 0 seconds old; give how far to look back, such as 24h")
+    return length
+
+
+def _job(variable: Lookup) -> str:
+    job = str(_value(variable, "ascend_job")).strip()
+    if job and not re.fullmatch(r"(?:[^\s/]{1,253}/)?[^\s/]{1,253}", job):
+        raise InputError(f"ascend_job: '{job}' names no job; give namespace/name, a name, or a pattern such as llama-*")
+    return job
+
+
+def _log_places(variable: Lookup) -> list[str]:
+    value = _value(variable, "ascend_job_logs")
+    entries = value.split(",") if isinstance(value, str) else value if isinstance(value, Iterable) else [value]
+    places = [place for entry in entries if entry and (place := str(entry).strip())]
+    for place in places:
+        if not place.startswith(("/", "~")) or not place.strip("/"):
+            raise InputError(
+                f"ascend_job_logs: '{place}' cannot be searched; give a full path on the host, such as /data/logs"
+            )
+    return places
 
 
 def _folders(variable: Lookup, name: str) -> list[str]:

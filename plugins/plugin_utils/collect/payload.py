@@ -15,9 +15,10 @@ from ..text import clean_terminal, decode
 from .deep_options import deep_table
 from .options import DeviceOptions
 
-_PROBE = Path(__file__).resolve().parents[2] / "module_utils" / "probe"
-# Each module imports only those before it.
-_MODULES = ("runner", "hardware", "steps", "main")
+_HOST_CODE = Path(__file__).resolve().parents[2] / "module_utils"
+_PACKAGE = "npuops_host"
+# The last is the one that runs.
+_MODULES = ("runner", "hardware", "steps", "framing", "log_places", "job_logs", "main")
 _DEEP_MODULES = (*_MODULES, "detached", "idle", "loopback", "device_logs", "deep")
 _REPORT = re.compile(r"npuops-report-begin:([A-Za-z0-9+/=]+):npuops-report-end")
 _MAX_REPORT = 256 * 2**20
@@ -31,14 +32,18 @@ del sys.path[0]
 print("{READY}")
 sys.stdout.flush()
 """
-_LOADER = """import base64, json, types, zlib
-sources, plan = json.loads(zlib.decompress(base64.b64decode("{packed}")))
-sys.modules["probe"] = types.ModuleType("probe")
-for name, source in sources:
-    module = sys.modules["probe." + name] = types.ModuleType("probe." + name)
-    module.__package__ = "probe"
-    exec(compile(source, name + ".py", "exec"), module.__dict__)
-module.main(plan)
+_LOADER = """import base64, importlib, importlib.util, json, zlib
+sources, entry, plan = json.loads(zlib.decompress(base64.b64decode("{packed}")))
+class Importer:
+    def find_spec(self, name, path=None, target=None):
+        if name in sources:
+            return importlib.util.spec_from_loader(name, self, is_package=name.count(".") < 2)
+    def create_module(self, spec):
+        return None
+    def exec_module(self, module):
+        exec(compile(sources[module.__name__], module.__name__, "exec"), module.__dict__)
+sys.meta_path.insert(0, Importer())
+importlib.import_module(entry).main(plan)
 """
 
 
@@ -46,9 +51,9 @@ def host_table() -> dict[str, Any]:
     return dict(load_table(__file__, "hosts.yml"))
 
 
-def build_program(options: DeviceOptions, time_limit: float) -> str:
+def build_program(options: DeviceOptions, time_limit: float, logs: dict[str, Any] | None = None) -> str:
     """The read-only probe. It holds no code that changes anything."""
-    return _pack(_MODULES, _plan(options, time_limit))
+    return _pack(_MODULES, {**_plan(options, time_limit), "control": options.control, "logs": logs})
 
 
 def build_deep_program(step: str, options: DeviceOptions, time_limit: float) -> str:
@@ -67,8 +72,11 @@ def _plan(options: DeviceOptions, time_limit: float) -> dict[str, Any]:
 
 
 def _pack(modules: tuple[str, ...], plan: dict[str, Any]) -> str:
-    sources = [(name, (_PROBE / f"{name}.py").read_text("utf-8")) for name in modules]
-    packed = base64.b64encode(zlib.compress(json.dumps([sources, plan]).encode())).decode()
+    files = [*(_HOST_CODE / "probe" / f"{name}.py" for name in modules), *_HOST_CODE.glob("logscan/[!_]*.py")]
+    sources = dict.fromkeys([_PACKAGE, f"{_PACKAGE}.probe", f"{_PACKAGE}.logscan"], "")
+    sources.update({f"{_PACKAGE}.{path.parent.name}.{path.stem}": path.read_text("utf-8") for path in files})
+    order = [sources, f"{_PACKAGE}.probe.{modules[-1]}", plan]
+    packed = base64.b64encode(zlib.compress(json.dumps(order).encode())).decode()
     return TRIAL + _LOADER.format(packed=packed)
 
 

@@ -11,6 +11,7 @@ from ..evidence.records import Device, Problem
 from ..tables import load_table
 from .deep_options import DEEP_STEPS, deep_table
 from .dialects import Step, all_steps, dialect_of
+from .job_logs import places_of
 from .options import DeviceOptions
 from .payload import host_table
 
@@ -49,12 +50,23 @@ def closing_lines(
 
 
 def command_listing(language: str, devices: Mapping[Device, DeviceOptions]) -> list[str]:
-    counts = Counter(str(device.kind) for device in devices)
+    counts = Counter(str(device.kind) for device, options in devices.items() if not options.control)
     lines = [say("check", language)]
     for kind in _KINDS:
         lines.append(say(kind, language, count=counts[kind]))
         lines += [f"  {_describe(step, language)}" for step in _steps(kind)]
-    return lines + _deep_listing(language, devices)
+    return lines + _log_listing(language, devices) + _deep_listing(language, devices)
+
+
+def _log_listing(language: str, devices: Mapping[Device, DeviceOptions]) -> list[str]:
+    hosts = defaultdict(list)
+    for device, options in devices.items():
+        if device.kind == "host" and options.log_timeout:
+            hosts[tuple(places_of(options))].append(device.name)
+    lines = []
+    for places, names in hosts.items():
+        lines += [say("logs", language, names=_some(names)), *(f"  {place}" for place in places)]
+    return lines
 
 
 def _deep_listing(language: str, devices: Mapping[Device, DeviceOptions]) -> list[str]:

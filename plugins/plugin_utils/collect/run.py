@@ -41,6 +41,8 @@ class RunOptions(NamedTuple):
     language: str
     timeout: float
     sessions: int
+    keywords: dict[str, list[str]] | None = None
+    """By kind of log, the strings that make a line worth keeping. With None, the probe keeps all errors."""
 
 
 def read_run_options(variable: Lookup) -> RunOptions:
@@ -71,13 +73,22 @@ class Run:
         self.archive = Path(plan["archive"]) if plan["archive"] else None
         self.language: str = plan["language"]
         self.sessions: int = plan["sessions"]
+        self.keywords: dict[str, list[str]] | None = plan["keywords"]
         self.host_group: str = plan["host_group"]
+        self.control_group: str = plan["control_group"]
         self.gate = Gate(scratch, plan["salt"])
         self.deadline = Deadline(time.monotonic() + plan["ends"] - time.time(), Problem.RUN_TIME_LIMIT)
         self._devices: dict[str, Any] = plan["devices"]
 
     @classmethod
-    def start(cls, parent: Path, options: RunOptions, devices: Mapping[Device, DeviceOptions], host_group: str) -> Run:
+    def start(
+        cls,
+        parent: Path,
+        options: RunOptions,
+        devices: Mapping[Device, DeviceOptions],
+        host_group: str,
+        control_group: str = "control_hosts",
+    ) -> Run:
         if options.archive and not os.access(make_folder(options.archive.parent), os.W_OK):
             raise InputError(f"ascend_archive: cannot write in {options.archive.parent}; choose another folder")
         with writing_to(parent):
@@ -89,7 +100,9 @@ class Run:
             "archive": options.archive and str(options.archive),
             "language": options.language,
             "sessions": options.sessions,
+            "keywords": options.keywords,
             "host_group": host_group,
+            "control_group": control_group,
             "salt": secrets.token_hex(16),
             "ends": time.time() + options.timeout,
             "devices": {device.name: [asdict(device), asdict(own)] for device, own in devices.items()},

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from . import bmc_faults, faults, hccs_faults, link_faults
+from . import bmc_faults, faults, hccs_faults, job_faults, link_faults
 
 ALL_KINDS = {**faults.KINDS, **link_faults.KINDS, **hccs_faults.KINDS, **bmc_faults.KINDS}
+# A cluster has one job, so the fault that kills it is planted by name and never drawn.
+NAMED_KINDS = {**ALL_KINDS, **job_faults.KINDS}
 # These need many free links, so they are planted first.
 WIDE = ("leaf_dark", "l1_chip_bad")
 # For a kind, those that may join it on its NPU's link. In each pair the evidence shows both, and they differ in place

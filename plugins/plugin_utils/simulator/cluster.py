@@ -13,6 +13,7 @@ from .optics import Link
 from .planting import plant_faults
 from .render import exports, ibmc, vrp
 from .render import host as host_cli
+from .render.job_logs import job_logs
 from .spec import GROUPS, Spec, require_known
 from .super_pods import build_super_pods
 from .topology import build_devices
@@ -66,6 +67,11 @@ class Cluster:
             return Reply(vrp.answer(found, command, clock))
         assert isinstance(found, Bmc)
         return Reply(ibmc.answer(found, command, clock))
+
+    def job_logs(self, host: str) -> dict[str, str]:
+        """The text of each log that a job left on the host, by path."""
+        found = self._device(host)
+        return job_logs(found, Clock(self.started_at)) if isinstance(found, Host) else {}
 
     def _device(self, name: str) -> Device:
         if name not in self.devices:

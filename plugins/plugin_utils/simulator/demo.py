@@ -22,7 +22,8 @@ GROUP_PREFIX = "_ascend_demo_"
 """The demo's devices join no group of the user's, so that no real device is contacted and no real variable applies."""
 DEVICES = "devices.json"
 _FOLDER_PREFIX = "npuops-demo-"
-_GENERATIONS = ("a2", "a2", "a2", "a3", "a2", "910", "950", "310p")
+# The eight A2 hosts run the job.
+_GENERATIONS = ("a2", "a2", "a2", "a3", "a2", "910", "950", "310p", "a2", "a2", "a2", "a2")
 
 
 def start_demo(seed: object, faults: object, off: object, watch_pid: int, taken: Collection[str]) -> Path:
@@ -31,7 +32,7 @@ def start_demo(seed: object, faults: object, off: object, watch_pid: int, taken:
         raise InputError(f"ascend_demo_seed: '{seed}' is not a whole number")
     kinds = _words(faults) or ["demo"]
     planted = kinds if len(kinds) > 1 else int(kinds[0]) if kinds[0].isdecimal() else kinds[0]
-    spec = Spec(seed=int(str(seed)), generations=_GENERATIONS, faults=planted, off=_words(off))
+    spec = Spec(seed=int(str(seed)), hosts=len(_GENERATIONS), generations=_GENERATIONS, faults=planted, off=_words(off))
     for name in sorted(set(build_cluster(spec).devices) & set(taken)):
         # Its host_vars could send the demo to the real device.
         raise InputError(f"the inventory has a device named {name}, as the demo does; run the demo with -i localhost,")

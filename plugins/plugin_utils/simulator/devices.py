@@ -130,10 +130,26 @@ class Host(Device):
     l1: HccsSwitch | None = None
     super_pod: int = 0
     server_index: int = 0
+    job: Job | None = None
+
+    @property
+    def address(self) -> str:
+        """From the range set aside for benchmarks. It is only ever printed."""
+        return f"198.18.{self.index // 250}.{self.index % 250 + 1}"
 
     @property
     def visible_chips(self) -> list[Chip]:
         return [chip for chip in self.chips if chip.present]
+
+
+@dataclass(eq=False)
+class Job:
+    """One rank on each chip of its hosts. It stalled when the link of `victim` went down."""
+
+    hosts: list[Host]
+    victim: Chip
+    started: int
+    stalled: int
 
 
 @dataclass(eq=False)

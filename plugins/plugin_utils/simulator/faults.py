@@ -159,4 +159,4 @@ KINDS = by_site(
     bmc=(bmc_fan,),
     switch=(switch_power,),
 )
-DEMO = ("weak_tx_npu", "weak_tx_switch", "dirty_lane", "broken_fibre", "uplink_weak_tx", "hbm_ecc", "bmc_fan")
+DEMO = ("optic_kills_job", "weak_tx_switch", "dirty_lane", "broken_fibre", "uplink_weak_tx", "hbm_ecc", "bmc_fan")

@@ -63,6 +63,8 @@ def _record_chip(random: Random, host: Host, chip: Chip) -> None:
 
 
 def _record_changes(random: Random, link: Link) -> None:
+    if link.changes[-1][0] > link.faulty_since:
+        return  # The fault wrote its own history.
     if not link.up:
         link.changes.append((link.faulty_since, False))
     elif link.flaps or min(min(end.media_snr) for end in link.ends) < FLAPPING_SNR_DB:

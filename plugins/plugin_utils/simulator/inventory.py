@@ -12,6 +12,7 @@ import yaml
 from .cluster import Cluster
 from .devices import Host
 from .folder import LOOPBACK, Files
+from .render.job_logs import OUTPUT_FOLDER
 from .spec import ACCOUNTS, GROUPS
 
 JUMP_HOST = "jump"
@@ -39,9 +40,13 @@ def build_inventory(
                 # Ansible would otherwise expand ~root, which is the real one.
                 ansible_remote_tmp=str(files.hosts_folder / name / "home" / ".ansible" / "tmp"),
                 ascend_tool_path=str(files.hosts_folder / name / "bin"),
+                # The logs of the machine that runs the simulator are none of the simulated host's.
+                _ascend_log_root=str(files.hosts_folder / name / "root"),
             )
         else:
             variables["ansible_password"] = passwords[device.kind]
+        if isinstance(device, Host) and device.job:
+            variables["ascend_job_logs"] = OUTPUT_FOLDER
         if isinstance(device, Host) and device.l1:
             variables["ascend_l1"] = device.l1.name
         groups[GROUPS[device.kind]]["hosts"][name] = variables

@@ -8,7 +8,7 @@ from typing import Any
 
 from ..errors import InputError
 from .blame import Blame, NpuLink, Onset, place_of
-from .catalogue import ALL_KINDS, COMPANIONS, WIDE
+from .catalogue import ALL_KINDS, COMPANIONS, NAMED_KINDS, WIDE
 from .devices import Host, Switch
 from .faults import DEMO, KINDS
 from .sites import Site, find_sites
@@ -28,13 +28,13 @@ class _Planter:
         # A fault on a device that is switched off could not be found.
         self.free = {
             name: [site for site in sites[name] if set(site.devices).isdisjoint(spec.off)]
-            for name in {kind.site for kind in ALL_KINDS.values()}
+            for name in {kind.site for kind in NAMED_KINDS.values()}
         }
         self.hits: Counter[str] = Counter()
         self.planted: list[tuple[str, Site, Blame]] = []
 
     def room(self, kind: str) -> list[Site]:
-        return self.free[ALL_KINDS[kind].site]
+        return self.free[NAMED_KINDS[kind].site]
 
     def plant(self, kind: str, among: list[Site] | None = None) -> None:
         sites = among or self.room(kind)
@@ -47,7 +47,7 @@ class _Planter:
         self.hits[site.devices[0]] += 1
         taken = set(site.parts)
         self.free = {name: [s for s in free if taken.isdisjoint(s.parts)] for name, free in self.free.items()}
-        self.planted.append((kind, site, ALL_KINDS[kind].plant(self._onset(kind), site.target)))
+        self.planted.append((kind, site, NAMED_KINDS[kind].plant(self._onset(kind), site.target)))
 
     def plant_basic(self, count: int) -> None:
         for _ in range(count):
@@ -96,7 +96,9 @@ def plant_faults(spec: Spec, hosts: list[Host], switches: list[Switch]) -> list[
         return []
     planter = _Planter(spec, hosts, switches)
     if spec.faults == "demo":
-        for kind in filter(planter.room, DEMO):
+        # Where no job can run, the optic is weak all the same.
+        first = DEMO[0] if planter.room(DEMO[0]) else "weak_tx_npu"
+        for kind in filter(planter.room, (first, *DEMO[1:])):
             planter.plant(kind)
     elif isinstance(spec.faults, int):
         if spec.faults < 0:
@@ -104,7 +106,7 @@ def plant_faults(spec: Spec, hosts: list[Host], switches: list[Switch]) -> list[
         (planter.plant_evenly if spec.super_pods or spec.crowded else planter.plant_basic)(spec.faults)
     else:
         kinds = [spec.faults] if isinstance(spec.faults, str) else spec.faults
-        require_known("fault", kinds, ALL_KINDS)
+        require_known("fault", kinds, NAMED_KINDS)
         for kind in sorted(kinds, key=lambda kind: kind not in WIDE):
             planter.plant(kind)
     if spec.crowded:

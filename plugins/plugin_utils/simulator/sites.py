@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from .blame import NpuLink
 from .devices import Chip, HccsSwitch, Host, Switch, hccs_ports
+from .job_faults import JobLink, job_hosts
 from .optics import End, Module
 
 
@@ -34,6 +35,12 @@ def find_sites(hosts: list[Host], switches: list[Switch]) -> defaultdict[str, li
     sites = defaultdict(list)
     for name, site in found:
         sites[name].append(site)
+    members = job_hosts(hosts)
+    sites["job_link"] = [
+        Site(JobLink(members, site.target), site.devices, (*site.parts, "job"))
+        for site in sites["roce_link"]
+        if site.target.host in members
+    ]
     return sites
 
 

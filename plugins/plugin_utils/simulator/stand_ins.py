@@ -15,6 +15,7 @@ from shlex import quote
 
 from .devices import POSIX_ZONE, Clock, Host, Reply
 from .render import host as host_cli
+from .render.job_logs import job_logs, last_written
 
 # A stand-in creates this file in its host's folder to have the connection dropped.
 DROP_REQUEST = "drop"
@@ -53,9 +54,10 @@ _EXPORT = (
 
 
 def write_stand_ins(host: Host, folder: Path, audit: Path, started_at: float) -> None:
-    """Fill `folder` with `bin`, the scripts' `state`, and a scratch `home`."""
-    for name in ("bin", "state", "home"):
+    """Fill `folder` with `bin`, the scripts' `state`, a scratch `home`, and the `root` of the host's logs."""
+    for name in ("bin", "state", "home", "root"):
         (folder / name).mkdir(mode=0o700, parents=True)
+    _write_logs(host, folder / "root", Clock(started_at))
     cases: dict[str, list[str]] = {}
     for number, (command, render) in enumerate(host_cli.queries(host).items()):
         if command != host_cli.DATE:
@@ -83,6 +85,15 @@ def write_stand_ins(host: Host, folder: Path, audit: Path, started_at: float) ->
             "\n".join([head, *_quirks(host, folder), *looping, "case $line in", *branches, "esac\n"]), "utf-8"
         )
         path.chmod(0o700)
+
+
+def _write_logs(host: Host, root: Path, clock: Clock) -> None:
+    if host.job:
+        for name, text in job_logs(host, clock).items():
+            path = root / name.lstrip("/")
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(text, "utf-8")
+            os.utime(path, (last_written(host.job, clock),) * 2)
 
 
 def _loopback(host: Host, folder: Path) -> list[str]:

@@ -15,3 +15,7 @@ ascend_legacy_ssh: false
 ascend_share_login: false
 ascend_deep: []
 ascend_allow: []
+ascend_job: ""
+ascend_job_logs: []
+ascend_since: 24h
+ascend_log_timeout: 60s

@@ -3,7 +3,7 @@ argument_specs:
   main:
     short_description: Read NPU hosts, BMCs and switches into a bundle of evidence
     description:
-      - Reads those devices of the play that are in the groups C(npu_hosts), C(bmcs) and C(switches).
+      - Reads those devices of the play that are in the groups C(npu_hosts), C(control_hosts), C(bmcs) and C(switches).
       - It changes nothing on them, unless C(ascend_deep) or C(ascend_loopback) asks for more.
       - A device that cannot be read is recorded with the reason, and does not fail the play.
       - Lengths of time are seconds, or forms such as C(90s), C(15m) and C(1h30m).
@@ -64,3 +64,19 @@ argument_specs:
         description: What you consent to, from C(load), C(reset), C(link_down) and C(eula).
         type: raw
         default: []
+      ascend_job:
+        description: Read only the pods and log folders of this job, given as C(namespace/name), a name or a pattern.
+        type: raw
+        default: ""
+      ascend_job_logs:
+        description: More folders, files or globs on the host that hold job logs, as a list or separated by commas.
+        type: raw
+        default: []
+      ascend_since:
+        description: Logs that were last written longer ago than this are skipped.
+        type: raw
+        default: 24h
+      ascend_log_timeout:
+        description: The time for the logs of one host. With 0, no log is read.
+        type: raw
+        default: 60s

@@ -4,7 +4,9 @@
 
 - name: Read the hosts
   ansible.builtin.import_tasks: hosts.yml
-  when: (_ascend_host_group | default('npu_hosts')) in group_names
+  when: >-
+    (_ascend_host_group | default('npu_hosts')) in group_names
+    or (_ascend_control_group | default('control_hosts')) in group_names
 
 - name: Read the other devices and close the run
   ansible.builtin.import_tasks: finish.yml

@@ -2,6 +2,7 @@
 - name: Check the settings and open a bundle
   npuops.ascend.collect_start:
     host_group: "{{ _ascend_host_group | default('npu_hosts') }}"
+    control_group: "{{ _ascend_control_group | default('control_hosts') }}"
     bmc_group: "{{ _ascend_bmc_group | default('bmcs') }}"
     switch_group: "{{ _ascend_switch_group | default('switches') }}"
     output: "{{ _ascend_bundle_output | default('') }}"

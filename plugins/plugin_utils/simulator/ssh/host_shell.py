@@ -42,6 +42,7 @@ class HostShell:
                 "TMPDIR": str(home),
                 "SHELL": "/bin/sh",
                 "LANG": "C.UTF-8",
+                "NPUOPS_LOG_ROOT": str(self._folder / "root"),
                 "TZ": POSIX_ZONE,
                 # An interpreter outside the system's paths may need it.
                 **{name: os.environ[name] for name in ("LD_LIBRARY_PATH",) if name in os.environ},
