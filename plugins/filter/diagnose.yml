@@ -1,7 +1,7 @@
 ---
 DOCUMENTATION:
   name: diagnose
-  short_description: Turn command outputs into findings
+  short_description: Turn command outputs or a job's log into findings
   version_added: 0.1.0
   author: The npuops.ascend developers
   description:
@@ -10,7 +10,7 @@ DOCUMENTATION:
   options:
     _input:
       description:
-        - One command's text, or a terminal log of several.
+        - One command's text, a terminal log of several, or a job's console log.
         - Or a mapping of command to output.
         - Or the registered result of a C(command) or C(shell) task, with or without a loop.
       type: raw

@@ -15,6 +15,8 @@ from .errors import InputError
 from .evidence.bundle import list_bundles, read_bundle
 from .evidence.records import Device, Problem, Visit, VisitRef
 from .importers.inputs import Inputs, read_inputs
+from .jobs.catalogue import keywords
+from .jobs.verdict import judge_jobs
 from .report.document import Occasion, build_report
 from .report.wording import say
 from .rules.engine import judge
@@ -42,8 +44,8 @@ def diagnose(
         paths += list_bundles(settings.output)
     paths += [bundle] if bundle else []
     with tempfile.TemporaryDirectory(prefix="npuops-") as scratch:
-        inputs = read_inputs(paths, Path(scratch))
-        if settings.inputs and not bundle and not inputs.visits:
+        inputs = read_inputs(paths, Path(scratch), keywords(settings.profile))
+        if settings.inputs and not bundle and not (inputs.visits or inputs.logs):
             raise InputError(_why_unusable(inputs, settings))
         if bundle:
             _drop_bystanders(inputs, {visit.device.name for visit in read_bundle(bundle)}, now - settings.max_age)
@@ -58,7 +60,9 @@ def judge_inputs(
     site = Site([*settings.site.placements, *_workbooks(inputs)], settings.site.plan)
     visits, freshness = keep_apart(inputs.visits), Freshness(occasion.time, settings.max_age)
     cluster = build_cluster(visits, freshness, settings.profile.optional_kinds, inventory, site)
-    return build_report(cluster, judge(cluster, settings.profile), inputs, settings.language, occasion)
+    hardware = judge(cluster, settings.profile)
+    jobs = judge_jobs([*cluster.logs, *inputs.logs], cluster, hardware, settings.profile)
+    return build_report(cluster, hardware, jobs, inputs, settings.language, occasion)
 
 
 def _workbooks(inputs: Inputs) -> Iterator[Placement]:

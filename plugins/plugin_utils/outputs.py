@@ -9,11 +9,13 @@ from typing import Any
 
 from .diagnosis import judge_inputs
 from .errors import InputError
+from .evidence.logs import LogFile
 from .evidence.records import Capture, Problem, VisitRef
 from .importers.inputs import Inputs
 from .importers.saved import read_saved, visits_of
 from .report.document import Occasion
 from .settings import Settings
+from .text import clean_terminal
 
 _KILLED = (124, 137, 143)
 """The statuses that `timeout` and the shell give for a command that was ended."""
@@ -21,13 +23,16 @@ _KILLED = (124, 137, 143)
 
 def findings_in(outputs: object, device: str | None, settings: Settings) -> list[dict[str, Any]]:
     """Return findings as report.json has them. An empty list means that all was read and all is well."""
+    logs = []
     if isinstance(outputs, str):
         visits = read_saved(outputs, "text", device or "device")
+        lines = list(enumerate(clean_terminal(outputs).split("\n"), 1))
+        logs = [] if visits else [LogFile(device or "device", "text", "stdout", lines)]
     else:
         visits = visits_of(list(_captures(outputs)), device or "device")
-    if not visits:
+    if not (visits or logs):
         raise InputError("none of this is output of a known command; docs/commands.md lists them")
-    inputs = Inputs([VisitRef.of(visit) for visit in visits])
+    inputs = Inputs([VisitRef.of(visit) for visit in visits], logs=logs)
     report = judge_inputs(inputs, settings, Occasion("diagnose", time.time()))
     if report["verdict"] == "incomplete":
         entry = next(entry for entry in report["coverage"] if entry["status"] != "checked")

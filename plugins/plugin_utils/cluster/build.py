@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
+from ..evidence.log_captures import distinct, logs_in
 from ..evidence.records import Device, VisitRef
 from ..site.records import Site
 from ..superpod import l1_ports
@@ -46,6 +47,7 @@ def build_cluster(
         links=links + _fixed_links(hosts, switches),
         coverage=[assess(one, freshness, excused) for one in readings.values()],
         freshness=freshness,
+        logs=distinct([log for one in readings.values() for log in logs_in(one.latest)]),
     )
 
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
+from ..evidence.log_captures import is_control_host
 from ..evidence.records import Device, Problem
 from ..parsers import KINDS
 from ..parsers.ports import has_cage
@@ -134,7 +135,7 @@ def _absences(readings: Readings, saved: bool, excused: frozenset[str]) -> Itera
     if saved:
         if readings.kinds <= CONTEXT:
             yield Gap("", "nothing_judged")
-    elif readings.latest.problem is None:
+    elif readings.latest.problem is None and not is_control_host(readings.device):
         tried = readings.kinds | excused | {failure.command.kind for failure in readings.failures}
         for group in _NEEDS["required"][readings.device.kind]:
             if tried.isdisjoint(group):

@@ -127,6 +127,7 @@ def _add_history(end: End, history: Fact[shapes.LinkHistory]) -> None:
 def _add_settings(ports: _Ports, readings: Readings) -> None:
     for command, address in readings.all(shapes.IpAddress, "hccn.ip"):
         end = ports.of(command)
+        ports.npu(command.npu).address = address.value.ip
         end.in_service = True if address.value.ip else end.in_service
     for command, health in readings.all(shapes.NetHealth, "hccn.net_health"):
         ports.of(command).net_health = health.about(health.value.net_health)

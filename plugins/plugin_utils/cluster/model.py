@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal, NamedTuple
 
+from ..evidence.logs import LogFile
 from ..evidence.records import Device
 from ..parsers import shapes
 from ..superpod import L1Port, l1_ports
@@ -147,6 +148,7 @@ class Npu:
     bus_id: Fact[str] | None = None
     serial: str | None = None
     mac: str | None = None
+    address: str | None = None
     health: list[Fact[shapes.ChipHealth]] = field(default_factory=list)
     ecc: Fact[shapes.ChipEcc] | None = None
     hccs: Fact[shapes.ChipHccs] | None = None
@@ -263,3 +265,5 @@ class Cluster:
     links: list[Link]
     coverage: list[Coverage]
     freshness: Freshness
+    logs: list[LogFile]
+    """The job logs of each host's latest visit."""

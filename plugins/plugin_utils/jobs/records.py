@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from ..cluster.facts import MAX_QUOTE, Evidence
@@ -95,6 +96,11 @@ class Attempt:
     retransmissions: list[Retransmission] = field(default_factory=list)
     waits: list[tuple[Chip, Chip]] = field(default_factory=list)
     """Who waited for whom, along the chain or ring that the conclusion rests on."""
+
+    @cached_property
+    def hosts(self) -> frozenset[str]:
+        """Read it only once `processes` is complete."""
+        return frozenset(host for host, _ in self.processes)
 
 
 @dataclass(eq=False)

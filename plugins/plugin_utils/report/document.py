@@ -12,7 +12,10 @@ from ..cluster.model import Cluster
 from ..cluster.rivals import plain_name
 from ..importers.archives import Refusal
 from ..importers.inputs import Inputs
+from ..jobs.coverage import with_logs
+from ..jobs.stories import JobsVerdict
 from ..rules.findings import ADVICE, RULES, Finding, Place, with_causes
+from .jobs import describe_job, describe_jobs
 from .port_map import describe_hosts, describe_links
 from .wording import fill, say, say_age, shorten
 
@@ -29,11 +32,12 @@ class Occasion:
 
 
 def build_report(
-    cluster: Cluster, roots: list[Finding], inputs: Inputs, language: str, occasion: Occasion
+    cluster: Cluster, hardware: list[Finding], jobs: JobsVerdict, inputs: Inputs, language: str, occasion: Occasion
 ) -> dict[str, Any]:
     writer = _Writer(cluster, language, occasion.time)
+    roots = [*hardware, *jobs.roots]
     listed = list(with_causes(roots))
-    coverage = [*map(writer.coverage, cluster.coverage), *map(writer.refusal, inputs.refused)]
+    coverage = [*map(writer.coverage, with_logs(cluster.coverage, jobs)), *map(writer.refusal, inputs.refused)]
     coverage.sort(key=lambda entry: (_STATUS_ORDER.index(entry["status"]), entry["device"]))
     if any(finding.is_fault for finding, _ in listed):
         verdict = "faulty"
@@ -50,7 +54,8 @@ def build_report(
             {plain_name(host) for root in roots if root.is_fault and not writer.is_stale(root) for host in root.hosts}
         ),
         "findings": [writer.finding(finding, cause) for finding, cause in listed],
-        "job": None,
+        "job": describe_job(jobs, language),
+        "jobs": describe_jobs(jobs, language),
         "coverage": coverage,
         "hosts": describe_hosts(cluster),
         "links": describe_links(cluster),
@@ -63,8 +68,8 @@ class _Writer:
         self.cluster, self.language, self.now = cluster, language, now
 
     def finding(self, finding: Finding, cause: Finding | None) -> dict[str, Any]:
-        rule, device = RULES[finding.rule], self.cluster.devices.get(finding.place.device)
-        action = "follows" if cause else finding.action or rule["advice"]
+        device, own = self.cluster.devices.get(finding.place.device), finding.wording
+        action = "follows" if cause else finding.rule if own else finding.action or RULES[finding.rule]["advice"]
         values = {
             **finding.values,
             "here": self._describe(finding.place, finding.part.serial if finding.part else None),
@@ -77,7 +82,7 @@ class _Writer:
             "id": finding.id,
             "rule": finding.rule,
             "severity": finding.severity,
-            "category": rule["category"],
+            "category": finding.category,
             "caused_by": cause.id if cause else None,
             "change": None,
             "waived": False,
@@ -88,8 +93,8 @@ class _Writer:
             "suspect": _suspect(finding, cause),
             "part": {"kind": finding.part.kind, "serial": finding.part.serial} if finding.part else None,
             "codes": finding.codes,
-            "summary": fill(rule, self.language, values).strip(),
-            "advice": fill(ADVICE[action], self.language, values),
+            "summary": own.summary[self.language] if own else fill(RULES[finding.rule], self.language, values).strip(),
+            "advice": own.advice[self.language] if own and not cause else fill(ADVICE[action], self.language, values),
             "action": action,
             "values": finding.values,
             "evidence": [_quote(quote) for quote in list(dict.fromkeys(finding.evidence))[:MOST_QUOTES]],

@@ -17,6 +17,7 @@ from .spreadsheet import render_csv
 from .summary import render_summary
 
 REPORT = "report.json"
+DRAIN = "drain.txt"
 SUMMARY = "summary.txt"
 
 
@@ -28,6 +29,7 @@ def save_report(report: dict[str, Any], output: Path) -> Path:
     # Excel takes a CSV for UTF-8 only if it starts with a byte-order mark.
     write_text(folder / f"diag_report_{stamp}.csv", render_csv(report), "utf-8-sig")
     write_text(folder / SUMMARY, render_summary(report, str(folder)) + "\n")
+    write_text(folder / DRAIN, "".join(f"{host}\n" for host in report["drain"]))
     for name in (f"latest-{report['playbook']}", "latest"):
         _point(output / name, folder)
     return folder

@@ -23,6 +23,7 @@ def render_summary(report: dict[str, Any], folder: str) -> str:
     culprits = [f for f in report["findings"] if not f["caused_by"] and f["severity"] != "info" and not f["waived"]]
     lines = [say(language, "summary", "simulated")] if report["simulated"] else []
     lines += _wrap(_headline(report, len(culprits)))
+    lines += _job(report["job"], language)
     lines += _culprits(culprits, language)
     lines.append("")
     if report["drain"]:
@@ -51,6 +52,23 @@ def _headline(report: dict[str, Any], culprits: int) -> str:
     if ages:
         parts.append(say(language, "summary", "age", age=say_age(language, max(ages))))
     return " ".join(parts)
+
+
+def _job(job: dict[str, Any] | None, language: str) -> list[str]:
+    if job is None or job["category"] == "none":
+        return []
+
+    def names(chips: list[dict[str, Any]]) -> list[str]:
+        return [chip["host"] if chip["device"] is None else f"{chip['host']} NPU {chip['device']}" for chip in chips]
+
+    roots = shorten(names(job["root_devices"]) or job["root_hosts"], language, 4) or say(language, "summary", "nobody")
+    category, confidence = say(language, "categories", job["category"]), say(language, "confidences", job["confidence"])
+    parts = [
+        say(language, "summary", "job", name=job["name"][:60], category=category, roots=roots, confidence=confidence)
+    ]
+    for key, listed in (("runner_up", names(job["runner_up"])), ("uncollected", job["uncollected"])):
+        parts += [say(language, "summary", key, names=shorten(listed, language, 3))] if listed else []
+    return _wrap(" ".join(parts), 4)
 
 
 def _culprits(culprits: list[dict[str, Any]], language: str) -> list[str]:
@@ -87,7 +105,7 @@ def _gaps(coverage: list[dict[str, Any]], language: str) -> list[str]:
 
 def _footnotes(report: dict[str, Any]) -> list[str]:
     language, lines = report["language"], []
-    saved = [entry["device"] for entry in report["coverage"] if entry["origin"] == "saved"]
+    saved = [entry["device"] for entry in report["coverage"] if entry["origin"] == "saved" and not report["job"]]
     if saved:
         lines += _wrap(say(language, "summary", "saved", names=shorten(saved, language)), 4)
     if report["ignored"]:

@@ -20,6 +20,12 @@ summary:
   nothing:
     en: "Nothing was read. Give an inventory with the groups npu_hosts, bmcs or switches, or files to diagnose."
     zh: "未读取任何数据。请提供含 npu_hosts、bmcs 或 switches 分组的清单，或指定要诊断的文件。"
+  job:
+    en: "Job {name}: {category}; root: {roots}; confidence {confidence}."
+    zh: 任务 {name}：{category}；根因节点：{roots}；置信度{confidence}。
+  runner_up: {en: "Runner-up: {names}.", zh: "次要怀疑：{names}。"}
+  uncollected: {en: "No logs from: {names}.", zh: "缺少日志：{names}。"}
+  nobody: {en: none singled out, zh: 无法确定}
   drain: {en: "Drain: {names}", zh: "需隔离的节点：{names}"}
   not_checked: {en: "Not checked in full:", zh: "未完整检查："}
   more_culprits: {en: "Also, in the report: {names}", zh: "其余根因见报告：{names}"}
@@ -33,6 +39,21 @@ summary:
   report: {en: "Report: {folder}", zh: "报告：{folder}"}
   cleaned: {en: "Bundles removed from {folder}: {count}. Reports are kept.", zh: "已从 {folder} 删除 {count} 个证据包，报告保留。"}
   kept: {en: "Left in place, as npuops did not write them: {names}", zh: "以下内容并非 npuops 写入，未删除：{names}"}
+
+categories:
+  user_code: {en: user code, zh: 用户代码}
+  environment: {en: environment, zh: 环境配置}
+  out_of_memory: {en: out of memory, zh: 内存不足}
+  operator: {en: operator, zh: 算子}
+  communication: {en: communication, zh: 集合通信}
+  network: {en: network, zh: 网络}
+  hardware: {en: hardware, zh: 硬件}
+  host: {en: host, zh: 主机}
+
+confidences:
+  high: {en: high, zh: 高}
+  medium: {en: medium, zh: 中}
+  low: {en: low, zh: 低}
 
 ages:
   seconds: {en: "{count} s old", zh: "{count} 秒前"}
@@ -139,6 +160,7 @@ reasons:
   several_chips: {en: output of several NPUs that does not say which is which, zh: 回显包含多个 NPU 且无法区分}
   cut_short: {en: dump cut short or incomplete, zh: 日志包被截断或不完整}
   clock_ahead: {en: evidence dated in the future, zh: 证据时间晚于当前时间}
+  no_end: {en: the job logs show neither a fault nor a clean end, zh: 任务日志中既无故障也无正常结束的迹象}
   stale: {en: evidence too old, zh: 证据已过期}
   denied: {en: too few rights, zh: 权限不足}
   unsupported: {en: command refused, zh: 命令被拒绝}
@@ -215,6 +237,9 @@ fixes:
   several_chips: {en: Save each command line above its own output., zh: 请在每段回显前保留各自的命令行。}
   cut_short: {en: Copy or export it again., zh: 请重新拷贝或导出。}
   clock_ahead: {en: "Correct the controller's clock, run clean, and collect again.", zh: 校准控制节点的时钟，执行 clean 后重新采集。}
+  no_end:
+    en: If the job is not still running, add every rank's plog and stdout, then check npu-smi info and the BMC's alarms, as triage does.
+    zh: 若任务并非仍在运行，请补充所有 rank 的 plog 和标准输出，再检查 npu-smi info 和 BMC 告警（triage 会自动完成）。
   stale: {en: "Collect it again, or raise ascend_max_age.", zh: 重新采集，或调大 ascend_max_age。}
   denied:
     en: Use become on hosts and a level-3 account on switches, or list the command under optional_commands in the profile.

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
@@ -31,6 +31,14 @@ class Part:
     serial: str | None = None
 
 
+class Wording(NamedTuple):
+    """For a finding that is not in rules.yml. Its sentences are finished, and given by language."""
+
+    category: str
+    summary: Mapping[str, str]
+    advice: Mapping[str, str]
+
+
 @dataclass(eq=False)
 class Finding:
     rule: str
@@ -49,6 +57,12 @@ class Finding:
     """The hosts that cannot run jobs while this fault stands."""
     effects: list[Finding] = field(default_factory=list)
     cause: Finding | None = None
+    wording: Wording | None = None
+    ends_a_job: bool = False
+
+    @property
+    def category(self) -> str:
+        return self.wording.category if self.wording else str(RULES[self.rule]["category"])
 
     @property
     def id(self) -> str:
@@ -90,7 +104,9 @@ def one_root(signs: Iterable[Finding]) -> list[Finding]:
 def with_causes(roots: Iterable[Finding]) -> Iterator[tuple[Finding, Finding | None]]:
     """Each finding once, with its root. Findings that share an id are one finding with more evidence."""
     listed: dict[str, tuple[Finding, Finding | None]] = {}
-    ordered = sorted(roots, key=lambda root: (SEVERITIES.index(root.severity), root.place.device, root.id))
+    ordered = sorted(
+        roots, key=lambda root: (SEVERITIES.index(root.severity), not root.ends_a_job, root.place.device, root.id)
+    )
     first_roots = {root.id: root for root in reversed(ordered)}
     for root in ordered:
         cause = first_roots[root.id]

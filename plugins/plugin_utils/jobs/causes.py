@@ -1,0 +1,114 @@
+"""Choosing the first cause of one failure from all that the logs hold."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+
+from .records import Attempt, Chip, Confidence, Event, Job
+
+CONSOLE_KINDS = ("stdout", "vllm")
+PROCESS_KINDS = ("plog", "device_process")
+JOB_KINDS = (*PROCESS_KINDS, *CONSOLE_KINDS, "mindie", "mindio", "amct")
+_OTHER_CLOCK_KINDS = ("slog_os", "slog_device", "hisi_logs")
+LEAD = timedelta(minutes=5)
+TAIL = timedelta(minutes=35)
+"""A silent job can be killed for memory one execution timeout after its last line."""
+_ZONES = timedelta(hours=14)
+_TELLING = 10
+"""From this standing on, an event names a cause better than the ranks' waits do."""
+
+
+@dataclass(eq=False)
+class Failure:
+    """How one attempt failed. Logs that hold no process log are one attempt with no ranks."""
+
+    job: Job
+    attempt: Attempt
+    cause: Event
+    effects: list[Event]
+    roots: list[Chip]
+    confidence: Confidence
+    runner_up: list[Chip] = field(default_factory=list)
+
+
+def explain(job: Job, attempt: Attempt, events: Sequence[Event]) -> Failure | None:
+    """None if nothing shows that this attempt failed."""
+    own = [event for event in events if event.role != "note" and belongs(event, job, attempt)]
+    causes = [event for event in dict.fromkeys((*attempt.own_faults, *own)) if event.role == "cause"]
+    if attempt.processes and attempt.failed_at is None and attempt.conclusion is None:
+        # No rank failed, so what its host's logs hold did not end it, unless it never ended.
+        causes = [event for event in causes if event.log.kind in JOB_KINDS or not attempt.ended_cleanly]
+    at_roots = [event for event in causes if _is_at(event, attempt.roots) or event in attempt.own_faults]
+    if attempt.confidence == "low" or not attempt.roots:
+        at_roots = [*at_roots, *(event for event in causes if event.rank_as_cause >= _TELLING)] or causes * (
+            not attempt.conclusion
+        )
+    best = min(at_roots, key=lambda event: _standing(event, attempt), default=None)
+    if attempt.conclusion and (best is None or (best.rank_as_cause < _TELLING and best not in attempt.own_faults)):
+        best = attempt.conclusion
+    best = best or next((event for event in own if event.log.kind in JOB_KINDS), None)
+    if best is None:
+        return None
+    followers = [event for event in own if event.log.kind in JOB_KINDS or _follows(event, best)]
+    effects = [*filter(None, [attempt.conclusion]), *attempt.own_faults, *attempt.symptoms, *followers]
+    failure = Failure(job, attempt, best, [event for event in dict.fromkeys(effects) if event is not best], [], "low")
+    _place(failure, causes)
+    return failure
+
+
+def belongs(event: Event, job: Job, attempt: Attempt) -> bool:
+    if not attempt.processes:
+        return True
+    host = event.log.host
+    if event.pid is not None and event.log.kind in PROCESS_KINDS and (host, event.pid) not in attempt.processes:
+        return False
+    # Other logs count from any host, since one that died may have left nothing but its system log.
+    if event.log.kind in JOB_KINDS and host not in attempt.hosts and event.time is not None:
+        return False
+    return _in_window(event, job, attempt)
+
+
+def _in_window(event: Event, job: Job, attempt: Attempt) -> bool:
+    if event.time is None or attempt.start is None or attempt.end is None:
+        return True
+    shift = timedelta(seconds=job.shifts.get(event.log.host, 0))
+    slack = _ZONES if event.log.kind in _OTHER_CLOCK_KINDS else timedelta()
+    end = attempt.end + (TAIL if event.log.kind not in PROCESS_KINDS else LEAD)
+    # A system log is on its host's clock, which a container's may or may not share.
+    return any(
+        attempt.start - LEAD - slack <= (event.last_time or event.time) + moved and event.time + moved <= end + slack
+        for moved in (shift, timedelta())
+    )
+
+
+def _is_at(event: Event, chips: Sequence[Chip]) -> bool:
+    return any(chip.host == event.log.host and event.device in (None, chip.device) for chip in chips)
+
+
+def _standing(event: Event, attempt: Attempt) -> tuple[bool, int, datetime]:
+    elsewhere = bool(attempt.roots) and not _is_at(event, attempt.roots)
+    return elsewhere, -event.rank_as_cause, event.time or datetime.max
+
+
+def _follows(event: Event, cause: Event) -> bool:
+    """One fault shows in several of a host's logs."""
+    same_chip = event.device is not None and event.device == cause.device
+    return event.log.host == cause.log.host and (event.role == "symptom" or event.rule == cause.rule or same_chip)
+
+
+def _place(failure: Failure, causes: Sequence[Event]) -> None:
+    attempt, cause = failure.attempt, failure.cause
+    if cause is attempt.conclusion or (attempt.roots and (_is_at(cause, attempt.roots) or cause in attempt.own_faults)):
+        named = [chip for chip in attempt.roots if chip.host == cause.log.host and cause.device in (None, chip.device)]
+        narrows = cause is not attempt.conclusion and cause.rank_as_cause >= 20 and bool(named)
+        failure.roots = named if narrows else list(attempt.roots)
+        failure.confidence = "high" if narrows else attempt.confidence
+        failure.runner_up = list(attempt.runner_up)
+    elif cause.role == "cause":
+        device = cause.logical_device if cause.device is None else cause.device
+        chip = attempt.processes.get((cause.log.host, cause.pid or 0), Chip(cause.log.host, device))
+        others = [Chip(event.log.host, event.device) for event in causes if event.log.host != chip.host]
+        failure.roots, failure.runner_up = [chip], list(dict.fromkeys([*attempt.roots, *others]))[:3]
+        failure.confidence = "high" if cause.rank_as_cause >= _TELLING and not others else "medium"

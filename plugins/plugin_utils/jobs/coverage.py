@@ -1,0 +1,35 @@
+"""How much of the job logs was seen."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ..cluster.coverage import Coverage, Gap
+from ..evidence.logs import LogFile
+from ..evidence.records import Device
+from .stories import JobsVerdict
+
+
+def with_logs(devices: Sequence[Coverage], verdict: JobsVerdict) -> list[Coverage]:
+    """Add the hosts that are known by their logs alone, what was left unread, and the jobs that show no end."""
+    by_host: dict[str, list[LogFile]] = defaultdict(list)
+    for log in verdict.logs:
+        by_host[log.host].append(log)
+    entries = {entry.device.name: entry for entry in devices}
+    for host, logs in by_host.items():
+        entry = entries.get(host)
+        if entry is None or entry.problem == "nothing_judged":
+            entry = Coverage(Device(host, "host"), "checked", None, "", [], None, saved=True)
+        entries[host] = _with_gaps(entry, [Gap(log.path, log.unread) for log in logs if log.unread])
+    for job in verdict.open_ended:
+        host = next((name for name in by_host if name in job.attempts[-1].hosts), next(iter(by_host)))
+        entries[host] = _with_gaps(entries[host], [Gap("", "no_end", job.name)])
+    return list(entries.values())
+
+
+def _with_gaps(entry: Coverage, gaps: list[Gap]) -> Coverage:
+    if gaps and entry.status == "checked":
+        entry = replace(entry, status="partial", problem=gaps[0].problem)
+    return replace(entry, gaps=entry.gaps + gaps)

@@ -1,0 +1,156 @@
+"""From logs to findings: each failed job as one root cause, with all that followed from it."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from datetime import datetime, timedelta
+
+from ..cluster.model import Cluster
+from ..evidence.logs import LogFile
+from ..rules.findings import Finding, Place, Severity, Wording
+from ..rules.profile import Profile
+from .catalogue import find_events, is_muted
+from .causes import CONSOLE_KINDS, JOB_KINDS, Failure, explain
+from .codes import code_events
+from .console import console_events, ended_cleanly
+from .hardware import Hardware, addresses_of, weigh_congestion
+from .ranks import analyse
+from .records import Attempt, Event, Job
+from .slowdown import slowdown_events
+from .stories import JobsVerdict, Story
+
+STILL_CURRENT = timedelta(hours=1)
+"""A job that ended longer than this before the newest one started is history."""
+RECENT = timedelta(hours=24)
+MOST_NOTES = 20
+MOST_FOLDED_QUOTES = 6
+
+
+def judge_jobs(logs: Sequence[LogFile], cluster: Cluster, hardware: Sequence[Finding], profile: Profile) -> JobsVerdict:
+    """A fault among `hardware` that ended a job gets that job's findings as its effects."""
+    if not logs:
+        return JobsVerdict()
+    found = [*console_events(logs), *find_events(logs, profile), *code_events(logs)]
+    events = [event for event in found if not is_muted(event.rule, profile)]
+    verdict = JobsVerdict(analyse(logs, events, addresses_of(cluster)) or _unnamed_job(logs), logs=list(logs))
+    linker = Hardware(cluster, hardware)
+    told: set[Event] = set()
+    for job in _current(verdict.jobs):
+        failures = _failures(job, [event for event in events if event not in told])
+        for failure in failures:
+            told.update((failure.cause, *failure.effects))
+            failure.effects += weigh_congestion(failure, logs)
+            verdict.stories.append(_tell(failure, linker))
+            verdict.stories[-1].root.ends_a_job = True
+        if not failures and not _ended_cleanly(job.attempts[-1], logs):
+            verdict.open_ended.append(job)
+    confirmed = {(event.rule, event.log) for story in verdict.stories for event in story.failure.effects}
+    slow = [
+        one for one in slowdown_events(logs) if (one.rule, one.log) not in confirmed and not is_muted(one.rule, profile)
+    ]
+    verdict.roots = [story.root for story in verdict.stories if story.root not in hardware]
+    verdict.roots += _apart([event for event in events if event not in told], verdict) + [
+        _finding(one, "warning") for one in slow
+    ]
+    return verdict
+
+
+def _unnamed_job(logs: Sequence[LogFile]) -> list[Job]:
+    """A live host always has a system log, which is no sign of a job. Imported logs were brought because of one."""
+    is_job = any(log.kind in JOB_KINDS or (log.collected is None and not log.kind.endswith("_metrics")) for log in logs)
+    return [Job("job", [Attempt()])] if is_job else []
+
+
+def _current(jobs: list[Job]) -> list[Job]:
+    """Newest first."""
+    newest = max((job.attempts[0].start for job in jobs if job.attempts[0].start), default=None)
+    current = [job for job in jobs if not (newest and (end := job.attempts[-1].end) and newest - end > STILL_CURRENT)]
+    return sorted(current, key=lambda job: job.attempts[-1].end or datetime.min, reverse=True)
+
+
+def _failures(job: Job, events: list[Event]) -> list[Failure]:
+    """The attempt that failed first, since later ones often only follow from it, and the last."""
+    last = job.attempts[-1]
+    first = next((attempt for attempt in job.attempts if attempt.failed_at or attempt.conclusion), last)
+    failures: list[Failure] = []
+    for attempt in dict.fromkeys((first, last)):
+        taken = {event for failure in failures for event in (failure.cause, *failure.effects)}
+        failures += filter(None, [explain(job, attempt, [event for event in events if event not in taken])])
+    return failures
+
+
+def _ended_cleanly(attempt: Attempt, logs: Sequence[LogFile]) -> bool:
+    consoles = [
+        log for log in logs if log.kind in CONSOLE_KINDS and (not attempt.processes or log.host in attempt.hosts)
+    ]
+    return attempt.ended_cleanly or any(map(ended_cleanly, consoles))
+
+
+def _tell(failure: Failure, hardware: Hardware) -> Story:
+    cause = failure.cause
+    root = _finding(cause, "critical")
+    if failure.roots and (cause is failure.attempt.conclusion or cause.device is None):
+        chip = next((chip for chip in failure.roots if chip.host == cause.log.host), failure.roots[0])
+        root.place = _place(chip.host, chip.device)
+    root.suspect = "device" if failure.roots and not failure.attempt.retransmissions else "undetermined"
+    root.explain(_folded(failure.effects))
+    root.hosts = (cause.log.host,) if cause.drains and failure.confidence != "low" else ()
+    blamed = hardware.cause_of(failure)
+    if blamed is None:
+        return Story(failure, root, cause.category)
+    fault, chip = blamed
+    root.hosts = (chip.host,) if not fault.is_fault else ()
+    fault.explain([root])
+    failure.runner_up = [other for other in failure.roots if other != chip][:3]
+    failure.roots, failure.confidence = [chip], "high"
+    return Story(failure, fault, fault.category, hardware.falls(chip, failure))
+
+
+def _folded(events: Iterable[Event]) -> list[Finding]:
+    """A thousand ranks that fail alike are one finding."""
+    by_rule: dict[str, list[Event]] = defaultdict(list)
+    for event in events:
+        by_rule[event.rule].append(event)
+    findings = []
+    for alike in by_rule.values():
+        finding = _finding(alike[0], "info" if alike[0].role == "note" else "warning")
+        finding.evidence += [event.evidence[0] for event in alike[1:MOST_FOLDED_QUOTES]]
+        finding.codes = list(dict.fromkeys(code for event in alike for code in event.codes))
+        finding.values = {"events": str(len(alike))}
+        findings.append(finding)
+    return findings
+
+
+def _apart(events: list[Event], verdict: JobsVerdict) -> list[Finding]:
+    """What ended no job is reported by itself: as a fault if it is a recent one of a host, else as a note."""
+    times = [time for job in verdict.jobs for attempt in job.attempts if (time := attempt.end)]
+    faults, notes = [], []
+    for event in events:
+        collected = datetime.fromtimestamp(event.log.collected) if event.log.collected else None
+        now, last = collected or max(times, default=None), event.last_time or event.time
+        recent = now is None or last is None or now - last <= RECENT
+        if event.role == "cause" and event.log.kind not in JOB_KINDS and recent:
+            faults.append(_finding(event, "warning"))
+        elif event.role != "symptom" and recent:
+            notes.append(event)
+    folded = _folded(notes)[:MOST_NOTES]
+    for note in folded:
+        note.severity, note.hosts = "info", ()
+    return faults + folded
+
+
+def _finding(event: Event, severity: Severity) -> Finding:
+    return Finding(
+        event.rule,
+        severity,
+        _place(event.log.host, event.device),
+        list(event.evidence),
+        codes=list(event.codes),
+        hosts=(event.log.host,) if event.drains else (),
+        wording=Wording(event.category, event.summary, event.advice),
+    )
+
+
+def _place(host: str, device: int | None) -> Place:
+    return Place(host, None if device is None else f"NPU {device}")

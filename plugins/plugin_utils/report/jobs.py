@@ -1,0 +1,86 @@
+"""The `job` and `jobs` of report.json."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from datetime import datetime, timedelta
+from typing import Any
+
+from ..jobs.records import Chip, Job
+from ..jobs.stories import JobsVerdict, Story
+from ..rules.findings import RULES
+
+MOST_MOMENTS = 30
+
+
+def describe_job(verdict: JobsVerdict, language: str) -> dict[str, Any] | None:
+    """The failure that the report leads with."""
+    if verdict.stories:
+        return _story(verdict.stories[0], language)
+    if not verdict.jobs:
+        return None
+    empty: dict[str, Any] = {
+        key: [] for key in ("root_hosts", "root_devices", "runner_up", "uncollected", "waits", "timeline")
+    }
+    confidence = "low" if verdict.open_ended else "high"
+    return {"name": verdict.jobs[-1].name, "category": "none", "confidence": confidence, "cause": None, **empty}
+
+
+def describe_jobs(verdict: JobsVerdict, language: str) -> list[dict[str, Any]]:
+    stories = {story.failure.attempt: story for story in verdict.stories}
+    return [
+        {
+            "name": job.name,
+            "attempts": [
+                {
+                    "start": _time(attempt.start),
+                    "end": _time(attempt.end),
+                    "hosts": sorted(attempt.hosts),
+                    "ranks": attempt.size,
+                    "failed": attempt in stories or attempt.failed_at is not None,
+                    "diagnosis": _story(stories[attempt], language) if attempt in stories else None,
+                }
+                for attempt in job.attempts
+            ],
+        }
+        for job in verdict.jobs
+    ]
+
+
+def _story(story: Story, language: str) -> dict[str, Any]:
+    failure = story.failure
+    return {
+        "name": failure.job.name,
+        "category": story.category,
+        "confidence": failure.confidence,
+        "cause": story.root.id,
+        "root_hosts": sorted({chip.host for chip in failure.roots}),
+        "root_devices": _chips(chip for chip in failure.roots if chip.device is not None),
+        "runner_up": _chips(failure.runner_up),
+        "uncollected": failure.attempt.uncollected,
+        "waits": [_chips(pair) for pair in failure.attempt.waits],
+        "timeline": _timeline(story, failure.job, language),
+    }
+
+
+def _timeline(story: Story, job: Job, language: str) -> list[dict[str, Any]]:
+    """The first of each kind of event, and each fall of the link to blame, on the job's clock."""
+    moments = [(time, device, "link.down", RULES["link.down"][language]) for time, device in story.falls]
+    firsts: dict[str, tuple[datetime, str, str, str]] = {}
+    for event in (story.failure.cause, *story.failure.effects):
+        if event.time:
+            time = event.time + timedelta(seconds=job.shifts.get(event.log.host, 0))
+            if event.rule not in firsts or time < firsts[event.rule][0]:
+                firsts[event.rule] = (time, event.log.host, event.rule, event.summary[language])
+    ordered = sorted([*moments, *firsts.values()], key=lambda moment: moment[0])[:MOST_MOMENTS]
+    return [
+        {"time": _time(time), "device": device, "rule": rule, "summary": text} for time, device, rule, text in ordered
+    ]
+
+
+def _chips(chips: Iterable[Chip]) -> list[dict[str, Any]]:
+    return [chip._asdict() for chip in chips]
+
+
+def _time(time: datetime | None) -> str | None:
+    return time.isoformat(timespec="seconds") if time else None

@@ -1,0 +1,123 @@
+"""One chain from a job's logs to the hardware, and what is kept out of it."""
+
+from datetime import datetime, timezone
+
+import pytest
+
+from ansible_collections.npuops.ascend.plugins.plugin_utils.evidence import bundle as bundles
+from support.evidence import roots
+from support.outputs import PORT, host, link_down_alarm, npu_optic, npu_table, switch, switch_optic
+
+HOSTS = ["node", "n1", "n2"]
+COMM = "10.0.0.1%eth0_60000_0_1777680000000000"  # 08:00:00 at UTC+8
+WAIT = (
+    "[TaskExceptionHandler][Callback]Task run failed, base information is streamID:[3], taskID[9], "
+    f"taskType[Notify Wait], tag[AllReduce_{COMM}], index[3], AlgType(level 0-1-2):[null-null-ring]."
+)
+TRACEBACK = 'Traceback (most recent call last):\n  File "/home/a/train.py", line 7, in <module>\n    x = d["k"]\nKeyError: \'k\'\n'
+
+
+def plog(level, time, text, module="HCCL"):
+    return f"[{level}] {module}(100,python):2026-05-02-{time}.000.000 [a.cc:1]100 {text}\n"
+
+
+def retry(far):
+    return plog("ERROR", "09:00:10", f"[Heartbeat]cqe err status[12], time:[2026-05-02 09:00:10.0], ip:[10.1.0.{far}]")
+
+
+@pytest.fixture
+def job(tmp_path, diagnose):
+    """Three ranks on three hosts; `errors` and `files` are by host."""
+
+    def run(errors, files=(), devices=()):
+        texts = {f"{name}/{path}": text for name, path, text in files}
+        for rank, name in enumerate(HOSTS):
+            identity = (
+                f"[HCCL_TRACE]SetupAgent rankNum[3], rank[{rank}], rootInfo identifier[{COMM}], "
+                f"server[10.0.0.{rank + 1}%eth0], logicDevId[0], phydevId[0], deviceIp[10.1.0.{rank + 1}]"
+            )
+            texts[f"{name}/process_log/run/plog/plog-100_20260502080000000.log"] = plog("INFO", "08:00:00", identity)
+            if name in errors:
+                texts[f"{name}/process_log/debug/plog/plog-100_20260502080000000.log"] = errors[name]
+        for path, text in texts.items():
+            (tmp_path / "logs" / path).parent.mkdir(parents=True, exist_ok=True)
+            (tmp_path / "logs" / path).write_text(text)
+        collected = [bundles.create_bundle(tmp_path, [one.device for one in devices])] if devices else []
+        for one in devices:
+            bundles.write_visit(collected[0], one)
+        return diagnose(tmp_path / "logs", *collected).report
+
+    return run
+
+
+TO_NODE = {"n1": retry(1), "n2": retry(1), "node": plog("ERROR", "09:30:00", WAIT)}
+SILENT_NODE = dict.fromkeys(["n1", "n2"], plog("ERROR", "09:30:00", WAIT))
+
+
+def fell_at(time):
+    return {"display alarm history verbose": link_down_alarm(time=f"2026-05-02 {time}", state="cleared")}
+
+
+def test_a_weak_optic_that_flapped_is_the_one_root_cause(job, tmp_path):
+    report = job(TO_NODE, devices=[host(npu_optic(tx=-7)), switch(switch_optic(rx=-7.5), extra=fell_at("09:00:02"))])
+    assert roots(report) == [("optic.tx_power_low", "node NPU 0", "device")]
+    assert (report["job"]["category"], report["job"]["root_devices"]) == ("network", [{"host": "node", "device": 0}])
+    assert report["job"]["timeline"][0]["rule"] == "link.down"
+    assert (tmp_path / "out/latest/drain.txt").read_text() == "node\n"
+
+
+def test_one_flap_of_a_sound_link_is_a_fault_if_it_ended_a_job(job):
+    report = job(TO_NODE, devices=[host(), switch(extra=fell_at("09:00:02"))])
+    assert roots(report) == [("link.recent_down", f"leaf {PORT}", "undetermined")]
+    assert report["drain"] == ["node"]
+
+
+def test_a_flap_before_the_job_started_explains_nothing(job):
+    report = job(TO_NODE, devices=[host(), switch(extra=fell_at("07:00:00"))])
+    assert [rule.partition(".")[0] for rule, _, _ in roots(report)] == ["job"]
+
+
+def test_a_weak_optic_that_never_fell_is_reported_apart_from_a_hang(job):
+    report = job(SILENT_NODE, devices=[host(npu_optic(tx=-7)), switch(switch_optic(rx=-7.5))])
+    assert (len(roots(report)), report["job"]["category"]) == (2, "communication")
+
+
+def test_an_unhealthy_npu_explains_its_silent_rank_but_not_a_user_s_error(job):
+    sick = host(extra={"npu-smi info": npu_table(health={0: "Critical"})})
+    assert roots(job(SILENT_NODE, devices=[sick])) == [("npu.unhealthy", "node NPU 0", "device")]
+    report = job(SILENT_NODE, [("node", "rank-0.txt", TRACEBACK)], [sick])
+    assert (len(roots(report)), report["job"]["category"]) == (2, "user_code")
+
+
+def test_a_harmless_kernel_warning_does_not_hide_a_traceback(job):
+    warning = "May  2 08:30:00 node kernel: nf_conntrack: table full, dropping packet\n"
+    report = job(SILENT_NODE, [("node", "rank-0.txt", TRACEBACK), ("node", "messages", warning)])
+    assert (report["job"]["category"], report["job"]["root_hosts"], report["drain"]) == ("user_code", ["node"], [])
+    assert "KeyError" in report["findings"][0]["summary"]
+
+
+def test_a_kill_for_memory_after_the_host_s_last_line_is_found(job):
+    killed = "May  2 08:59:00 node kernel: Out of memory: Killed process 100 (python) total-vm:9kB\n"
+    report = job(SILENT_NODE, [("node", "messages", killed)])
+    assert report["job"]["category"] in ("host", "out_of_memory")
+    assert (len(roots(report)), report["job"]["root_hosts"]) == (1, ["node"])
+
+
+@pytest.mark.parametrize(
+    ("pauses", "hours_off", "words"),
+    [(900, 0, "confirms congestion"), (1, 0, "no surge"), (900, 48, "neither confirmed nor ruled out")],
+)
+def test_retries_to_many_peers_are_weighed_against_the_pause_counters(job, pauses, hours_off, words):
+    at = datetime(2026, 5, 2, 1, 0, 10, tzinfo=timezone.utc).timestamp() - 3600 * hours_off
+    samples = f"timestamp,mac_rx_pfc_pkt_num,roce_tx_all_pkt_num\n{at - 15},0,0\n{at + 5},{pauses},10000\n"
+    report = job(
+        {"node": retry(2), "n1": retry(3), "n2": retry(1)}, [("n1", "environment_check/npu_0_details.csv", samples)]
+    )
+    cause = next(finding for finding in report["findings"] if finding["id"] == report["job"]["cause"])
+    assert words in cause["summary"] and report["drain"] == []
+
+
+def test_logs_with_neither_a_fault_nor_an_end_are_no_pass(job):
+    report = job({})
+    assert (report["verdict"], report["job"]["category"]) == ("incomplete", "none")
+    assert "npu-smi info" in report["coverage"][0]["fix"]
