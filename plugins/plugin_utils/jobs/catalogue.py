@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from datetime import datetime, timedelta, timezone
+from datetime import datetime, timedelta
 from fnmatch import fnmatchcase
 from functools import cache, lru_cache
 from typing import NamedTuple, cast
@@ -189,7 +189,7 @@ def _recognise(
 
 def _hits(log: LogFile, added: Matcher[Fault] | None) -> Iterator[_Hit]:
     path = log.path.replace("\\", "/")
-    near, folder_time = _modified(log), _folder_time(path)
+    near, folder_time = _mid_year(log), _folder_time(path)
     file_pid = _number(_FILE_PID.search(path)) if log.kind in _PROCESS_KINDS else None
     folder, device_os = _number(_DEVICE_FOLDER.search(path)), _number(_DEVICE_OS.search(path))
     for number, line in log.lines:
@@ -222,12 +222,12 @@ def _on_host(device: int | None, device_os: int | None) -> int | None:
     return device if device // 4 == device_os // 4 and (device or device_os in (0, 3)) else None
 
 
-def _modified(log: LogFile) -> datetime | None:
-    if log.modified is None:
-        return None
+def _mid_year(log: LogFile) -> datetime | None:
+    """The middle of the year that ends when the file was last written, since no line is later than that."""
     try:
-        return datetime.fromtimestamp(log.modified + (log.utc_offset or 0), timezone.utc).replace(tzinfo=None)
-    except (OverflowError, OSError, ValueError):
+        end = datetime.now() if log.modified is None else datetime(1970, 1, 1) + timedelta(seconds=log.modified)
+        return end - timedelta(days=180)
+    except (OverflowError, ValueError):
         return None
 
 
@@ -243,7 +243,7 @@ def _standing(hits: list[_Hit], logs: list[LogFile]) -> Iterator[_Hit]:
     """Without the events that a later line cleared, or that noded has stopped repeating. An NPU's stay as a note."""
     noded_end: dict[str, datetime] = {}
     for log in logs:
-        if log.kind == "noded" and log.lines and (end := line_time(log.lines[-1][1], _modified(log))):
+        if log.kind == "noded" and log.lines and (end := line_time(log.lines[-1][1], _mid_year(log))):
             noded_end[log.host] = max(end, noded_end.get(log.host, end))
 
     def subject(hit: _Hit, mention: Mention) -> tuple[object, ...]:

@@ -44,7 +44,7 @@ _MINDIE = re.compile(r"MIE[0-9A-Z]{2}E[0-9A-Z]{6}")
 # The device plugin prints its record with or without names; the assertion is the last field but one.
 _CLEARED = re.compile(
     r"[Aa]ssertion ?[:=] ?(?:0x)?0\b|Deasserted|_clear\b|clearType=|devFaultInfo: \{[-\d ]{1,80} 0 \d+\}"
-    r"|(?<![Nn]ot )(?<![Nn]ot be )\b(?:[Rr]ecovered|[Rr]ecover (?:fault|event))\b"
+    r"|(?<![Nn]ot )(?<!be )\b(?:[Rr]ecovered|[Rr]ecover (?:fault|event))\b"
 )
 _SERVER_KINDS, _SWITCH_KINDS = ("noded", "bmc"), ("device_plugin", "lcne")
 
@@ -71,7 +71,7 @@ def mentions(kind: str, text: str) -> list[Mention]:
     if kind == "mindie":
         found += [Mention("mindie", code, code) for code in _MINDIE.findall(text)]
     if found and _CLEARED.search(text):
-        return [mention._replace(cleared=True) for mention in found if mention.subject]
+        return [mention._replace(cleared=bool(mention.subject)) for mention in found]
     return found
 
 

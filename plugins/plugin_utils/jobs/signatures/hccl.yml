@@ -183,6 +183,7 @@ job.hccl_transfer:
       - taskType[Memcpy]
       - taskType[Reduce Inline]
       - '[deinit][ra_rdev]ra rdv deinit failed ... ret(-22)'
+      - '[TaskException] ... type:SDMA'
 
 job.hccl_heartbeat:
   category: communication

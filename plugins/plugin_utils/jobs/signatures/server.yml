@@ -77,6 +77,21 @@ job.host_pcie_error:
     kernel:
       - 'PCIe Bus Error: ... severity=Uncorrected'
       - 'PCIe Bus Error: ... severity=Uncorrectable'
+  unless:
+    - Non-Fatal
+
+job.host_pcie_warning:
+  category: hardware
+  role: note
+  summary:
+    en: A PCIe transaction failed, but its link stayed up.
+    zh: PCIe 事务失败，但链路仍可用。
+  advice:
+    en: Act only if its time matches the failure.
+    zh: 仅当其时间与故障时间吻合时才需处理。
+  match:
+    kernel:
+      - 'PCIe Bus Error: ... Non-Fatal'
 
 job.host_power:
   category: hardware

@@ -135,7 +135,7 @@ job.vllm_installation:
   match:
     vllm:
       - RuntimeError ... Worker failed with error ... No such file or directory
-      - 'ModuleNotFoundError: No module named ''yr'
+      - ModuleNotFoundError ... No module named 'yr
       - Initialize mooncake failed
 
 job.amct_model:
