@@ -26,6 +26,7 @@ codes:
   'EL0005': [device_busy, "A device resource is busy", "设备资源忙"]
   'EL0007': [device_access, "The user may not use the device", "用户无权使用该设备"]
   'EL0008 EL0009 EL0010 EL0011 207007 207008 207009 207010': [device_resource, "Events, streams, Notify objects or models ran out", "事件、流、Notify 或模型资源耗尽"]
+  'EL0006 207005': [device_resource, "A device resource ran out, often streams", "设备资源不足，常见为流耗尽"]
   'EE1001': [cann_error, "The runtime got a bad argument, often after an earlier failure", "运行时收到无效参数，常由更早的失败引起"]
   'EE1002 507046 507047': [wait_timeout, "A stream or event did not finish in time", "流或事件同步超时"]
   'EE1013 EH0010': [host_memory, "Host memory could not be allocated", "主机内存申请失败"]

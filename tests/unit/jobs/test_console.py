@@ -72,6 +72,8 @@ def prefixed(prefix, text):
         ('Error: 500 {"detail":"call aclnnAdd failed\\nEL0004: no room\\n"}', "out_of_memory"),
         ("ImportError: no flash\niteration 5/ 10 | loss: 2.5\n" + TIMEOUT, "wait_timeout"),
         ("Application startup complete.\n" + KEY_ERROR + '"GET /health HTTP/1.1" 200 OK', "exception"),
+        ("│ 7 │ log('NPU out of memory') │\n" + KEY_ERROR, "exception"),
+        ("EE9999: Alloc sq cq fail, stream_id=9", "device_resource"),
         (LAUNCHER, "wrapper"),
     ],
 )
@@ -110,6 +112,8 @@ def test_noise_is_no_failure(text):
         "[36m(Runner pid=71, ip=192.0.2.1)[0m ",
         "2026-02-03T04:05:06.5+08:00 stderr F [rank3]: ",
         "trainer-1  | ",
+        "2026-02-03 04:05:06 ",
+        "   12\t",
         "192.0.2.1: ",
     ],
 )

@@ -120,6 +120,8 @@ class _Reader:
     def _is_source(self, line: Line, traceback: _Traceback | None) -> bool:
         """The code under a frame may hold any word. Another rank's exception may stand at its end."""
         text = line.text.strip()
+        if text.startswith(("│", "└")):  # Rich and loguru draw the source and its values in a frame.
+            return True
         if text.startswith("raise "):
             return not re.search(r"[)e](?:[A-Z]\w{0,60})(?:Error|Exception): ", text)
         before = self.previous.get(line.writer)

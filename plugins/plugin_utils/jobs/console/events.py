@@ -26,6 +26,7 @@ _LOGICAL = re.compile(r"\(NPU (\d{1,2});|\bdevice_id=(\d{1,2})\b")
 _PHYSICAL = re.compile(r"hisi_logs/device-(\d{1,2})/")
 _TIME_WITHOUT_YEAR = re.compile(r"(?:[A-Z]{4} |\[[WE])(\d\d)-?(\d\d) (\d\d:\d\d:\d\d)")
 _CANN_HEAD = re.compile(r"(?:E[0-9A-Z]\d{4}:? ?)?(?:\[PID: ?\d+\] )?\d{4}-[-\d:.]{20,24} +(?=\S)")
+_PLOG_HEAD = re.compile(r"\[ERROR\] ?\w+\([^()]*\):[-\d:.]+ ?\[[^\]]*\] ?(?=\S)")
 _LAUNCHER_RANK = re.compile(r"^ *rank +: (\d{1,7}) \(local_rank")
 
 
@@ -160,7 +161,7 @@ def _identify(event: Event, line: Line, block: list[Line]) -> None:
 
 def _summary(clue: Clue, codes: list[str]) -> Text:
     message = clue.message.split("[FUNC:")[0].strip()
-    if head := _CANN_HEAD.match(message):
+    if head := _CANN_HEAD.match(message) or _PLOG_HEAD.match(message):
         message = message[head.end() :]
     message = mask_secrets(message)
     if len(message) > _MAX_MESSAGE:

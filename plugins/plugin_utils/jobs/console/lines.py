@@ -13,6 +13,7 @@ _LEVEL = r"DEBUG|INFO|WARNING|WARN|ERROR|CRITICAL|FATAL|EVENT"
 _PREFIX = re.compile(
     r"\((?P<name>[^()]{0,80}?(?:\([^()]{0,40}\))?) ?pid=(?P<pid>\d{1,10})[^()]{0,60}\) ?"
     r"|\[(?:rank|default)(?P<rank>\d{1,7})\]: ?"
+    r"|\d{4}-\d\d-\d\d \d\d:\d\d:\d\d(?:[.,]\d{1,9})? | {0,6}\d{1,8}\t"
     r"|\(raylet[^()]{0,40}\) "
     r"|\[\d+,\d+\]<std(?:out|err)>:|\[[a-zA-Z][\w-]{0,80}:\d{5,8}\] "
     r"|\d{4}-\d\d-\d\dT[\d:.]{8,20}(?:Z|[+-]\d\d:\d\d) (?:std(?:out|err) [FP] )?"

@@ -100,6 +100,7 @@ faults:
     - 'free memory on device.{0,80}less than desired|not enough memory.{0,60}mem-fraction-static|npumemsize.{0,60}(?:negative|must)'
   device_resource:
     - 'insufficient (?:stream|event|notify) resources|(?:stream|event) resources are insufficient|too many streams'
+    - 'alloc sq cq fail|driver error:resource alloc fail'
   device_busy:
     - 'because the device is used|processes exceeds the limit'
   device_access:
