@@ -206,6 +206,6 @@ def test_any_line_is_read_and_the_keywords_lose_nothing(kind, line):
     ],
 )
 def test_real_logs_give_their_causes(case, causes, tmp_path):
-    logs = read_inputs([CORPUS / "jobs" / case], tmp_path).logs
+    logs = read_inputs([CORPUS / "jobs" / case], tmp_path, KEYWORDS).logs
     assert logs
     assert {event.rule for event in find_events(logs) if event.role == "cause"} == {f"job.{n}" for n in causes.split()}
