@@ -79,7 +79,8 @@ _LINES = tuple(
 )
 _JOB_OUTPUT = re.compile(
     rb"Trace[Bb]ack \(most recent call last\)|Fatal Python error|\[rank\d+\]:|File \"[^\"\n]{1,300}\", line \d"
-    rb"|E[A-Z1-9]\d{4}(?:: |\[PID|\):)|ERR\d{5} [A-Z]|\[ERROR\] ?[A-Z]+\(\d+,|torch_npu[/.]|torch\.distributed| pid=\d+[,)]"
+    rb"|E[A-Z1-9]\d{4}(?:: |\[PID|\):)|ERR\d{5} [A-Z]|\[ERROR\] ?[A-Z]+\(\d+,| pid=\d+[,)]"
+    rb"|torch_npu[/.]|torch\.distributed"
     rb"|Segmentation fault|\(core dumped\)|lm loss|'loss':|Error: .{0,80}(?:NPU|HCCL|ACL)"
 )
 

@@ -1,8 +1,8 @@
 """The strings that make a line worth keeping, and a search for hundreds of them at once.
 
 A pass over the bytes for each string, or one regular expression for all, would be far too slow. But a log repeats a few
-thousand messages with other numbers. So a line is reduced to its shape, which is its text without hexadecimal digits,
-and each shape is searched only once.
+thousand messages with other numbers. So a line is reduced to its shape, which is its text without hexadecimal digits
+and common punctuation, and each shape is searched only once.
 """
 
 from __future__ import annotations
@@ -14,7 +14,7 @@ from typing import Iterable, Mapping, Pattern, Sequence
 
 from .kinds import CONSOLE, TAGGED
 
-DIGITS = b"0123456789abcdef"
+FILLER = b"0123456789abcdef ,.:_()=-]"
 ERROR = b"[ERROR]"
 
 _IDENTITY = (
@@ -35,6 +35,10 @@ _FAILURES = (
     *("ut of memory", "OOM ", "oom-kill", "Traceback (", "TraceBack", 'File "', "terminate called", "what():"),
     *("exitcode", "exit code", "return code", "ignal SIG", "y signal", "[PID:", "(PID:", "No space left"),
 )
+_CANN_CODES = (
+    *(f"E{module}{digit}" for module in "BCDEFGHIJKLMNOPZ" for digit in "0139"),
+    *(f"E{module}{rest}" for module in "123478" for rest in ("000", "001", "002", "9999")),
+)
 _WARNINGS = ("WARN", "arning", "fault ", "Fault")
 _OWN = {
     "mindie": ("local link info", "server_list", "[MIE", "ERROR"),
@@ -52,7 +56,7 @@ _ENTRY_BYTES = 100
 
 class Needles:
     def __init__(self, strings: Iterable[bytes]) -> None:
-        shapes = {string: string.translate(None, DIGITS) for string in strings}
+        shapes = {string: string.translate(None, FILLER) for string in strings}
         self.exact = _any_of(shapes)
         self._shapes = _any_of(shape for shape in shapes.values() if len(shape) >= _SHORTEST_SHAPE)
         # Too little is left of a bare code, so it is sought in the text itself.
@@ -96,7 +100,7 @@ def _needles(kind: str, keywords: tuple[str, ...] | None) -> Needles:
     if kind in TAGGED:
         strings += [*_PLOG, *(["[WARNING]"] if keywords is None else keywords)]
     elif kind in CONSOLE:
-        strings += [*_PLOG, *_FAILURES, *_SERVERS, *(keywords or ())]
+        strings += [*_PLOG, *_FAILURES, *_CANN_CODES, *_SERVERS, *(keywords or ())]
     else:
         strings += [*_FAILURES, *_WARNINGS] if keywords is None else keywords
     lines = {string.strip("\r\n").partition("\n")[0] for string in strings} - {""}

@@ -8,7 +8,7 @@ import time
 import zlib
 from typing import IO, Iterator
 
-BLOCK = 1 << 18
+BLOCK = 1 << 17
 _OVERLAP = 256
 _ESCAPE = re.compile(r"(?:\x1b|#033)\[[0-?]*[ -/]*[@-~]|\x1b(?:\][^\x07\x1b]*(?:\x07|\x1b\\)|[()][0-9A-B]|[=>])")
 _CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\ufeff]")

@@ -9,7 +9,7 @@ from collections import deque
 from typing import IO, Iterable, Mapping, Sequence
 
 from .kinds import CONSOLE, DATA, TAGGED
-from .needles import DIGITS, ERROR, Needles, needles_for
+from .needles import ERROR, FILLER, Needles, needles_for
 from .reading import Reader, text_of
 
 WHOLE_DATA = 32 << 20
@@ -106,10 +106,8 @@ class _Selection:
         """The groups that go on in the next block, each with the last number that it may take."""
 
     def add(self, block: bytes) -> None:
-        shapes = io.BytesIO(block.translate(None, DIGITS)).readlines()
-        is_whole = block.endswith(b"\n")
-        count = len(shapes) if is_whole else block.count(b"\n")
-        shapes += [] if is_whole else [b""]  # A last line of digits alone has left no shape.
+        shapes = io.BytesIO(block.translate(None, FILLER)).readlines()
+        count = len(shapes) if block.endswith(b"\n") else block.count(b"\n")
         candidates = self._needles.candidates(block, shapes)
         if candidates or self._open or not self._first_stamped:
             self._select(io.BytesIO(block).readlines(), shapes, candidates)
@@ -134,6 +132,7 @@ class _Selection:
             self._follow(group, lines, 0, last)
         if self._number == 1 and not self._is_tagged:
             self._follow(self._kept, lines, 0, self._wide)
+        shapes.append(b"")  # A last line of digits alone has left no shape.
         for index in candidates:
             is_error = ERROR in lines[index]
             if is_error or self._needles.exact.search(lines[index]):
@@ -150,7 +149,10 @@ class _Selection:
             self.overflowed = self.overflowed or not repeats
             group = {}
             self._latest[is_error].append(group)
-        self._keep(group, number, lines[index])
+        if not self._needles.exact.search(self._kept.get(number, b"")):
+            # An earlier piece of a very long line may have been kept as context.
+            self._kept.pop(number, None)
+            self._keep(group, number, lines[index])
         if self._is_tagged:
             if is_error and not (index + 1 < len(lines) and _TAG.match(lines[index + 1])):
                 self._follow(group, lines, index + 1, number + _CONTINUATION)

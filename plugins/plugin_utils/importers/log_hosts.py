@@ -23,6 +23,7 @@ _BETWEEN = re.compile(
 )
 """Folders that may lie between a host's and its logs."""
 _SYSTEM_LOGS = ("messages", "dmesg", "sysmonitor")
+_HOST = re.compile(r"(?:worker|node|host|server|master|npu)[-_]?\d.*|\d+(?:[.-]\d+){3}", re.IGNORECASE)
 _WORKER = re.compile(r"(?:^|-)(worker-\d+)(?:\.\w+)?$")
 
 
@@ -33,6 +34,7 @@ def name_hosts(root: Place, kinds: Mapping[Place, str]) -> dict[Place, str]:
         folders[place], is_layout = _folder_of(place, len(root))
         if is_layout or kind in _SYSTEM_LOGS:
             known.add(folders[place])
+    known = _above_namesakes(known)
     # Levels that all logs share are wrapping, and the next one tells the hosts apart.
     shared = len(list(takewhile(lambda level: len(set(level)) == 1, zip(*folders.values()))))
     depth = min(map(len, known), default=0)
@@ -47,6 +49,15 @@ def name_hosts(root: Place, kinds: Mapping[Place, str]) -> dict[Place, str]:
         place: next(iter(_workers(place[len(folder) :]) if len(workers[folder]) > 1 else []), stem(folder[-1]))
         for place, folder in folders.items()
     }
+
+
+def _above_namesakes(folders: set[Place]) -> set[Place]:
+    """If the logs of all hosts lie in a folder of one name, such as a job's, the hosts are further up."""
+    while len(folders) > 1 and len({folder[-1] for folder in folders}) == 1 and min(map(len, folders)) > 1:
+        if _HOST.fullmatch(next(iter(folders))[-1]):
+            break
+        folders = {folder[:-1] for folder in folders}
+    return folders
 
 
 def is_in_layout(place: Place) -> bool:

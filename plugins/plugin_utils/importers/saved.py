@@ -101,7 +101,7 @@ def _read_parts(text: str, file: str) -> list[_Part]:
     # Text above the first command line may be the output of one that scrolled away.
     recognised = recognise("\n".join(preamble)) if any(preamble) else None
     if recognised:
-        sections.insert(0, Section(_spelling(recognised), None, 1, preamble))
+        sections.insert(0, Section(_spelling(recognised, path), None, 1, preamble))
     pagers = {number for number, line in enumerate(text.split("\n"), 1) if _PAGER in line}
     parts: dict[tuple[DeviceKind, str | None, int], _Part] = {}
     renamed = 0
@@ -156,8 +156,11 @@ def _capture(section: Section, file: str) -> tuple[Command, Capture, str | None]
     return command, capture, device
 
 
-def _spelling(command: Command) -> str:
-    return KINDS[command.kind].example
+def _spelling(command: Command, path: PurePosixPath) -> str:
+    """Each port's counters have a file of their own, whose name tells them apart."""
+    own = f"cat {path.name}"
+    is_counters = command.kind == "hccn.stat_history" and identify(own) is not None
+    return own if is_counters else KINDS[command.kind].example
 
 
 def _own_name(part: _Part) -> str | None:
