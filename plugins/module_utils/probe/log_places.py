@@ -55,8 +55,13 @@ class Places:
         # A folder may have brackets in its name.
         literal = os.path.lexists(self.real(pattern))
         found = self._search(glob.escape(pattern) if literal else pattern, "folder", required=True)
-        # A glob such as /data/* also matches checkpoints.
-        return [one._replace(source="file") if one.path == pattern or _LOG.search(one.path) else one for one in found]
+        # A glob such as /data/* also matches checkpoints, while /data/*.txt means just those files.
+        is_exact = literal or not pattern.endswith("*")
+
+        def is_log(path: str) -> bool:
+            return bool(_LOG.search(path)) or (is_exact and path.count("/") == os.path.normpath(pattern).count("/"))
+
+        return [one._replace(source="file") if is_log(one.path) else one for one in found]
 
     def usual(self, pattern: str) -> list[Found]:
         return self._search(pattern, "folder")

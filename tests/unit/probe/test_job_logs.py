@@ -94,14 +94,16 @@ def test_the_usual_places_are_found_and_filtered(tmp_path):
 def test_named_places_and_what_is_left_unread(tmp_path):
     write(tmp_path, {"/a [1]/x.log": "Error token=abc\n", "/b/run.out": "hello\n", "/b/model.bin": b"\0" * 9})
     write(tmp_path, {"/c/big.log": "".join(f"Error {'x' * n}\n" for n in range(300)), "/d/bad.log.gz": b"\x1f\x8bzz"})
+    write(tmp_path, {"/e/dull.txt": "hello\n"})
     os.mkfifo(tmp_path / "b/pipe.log")
     (tmp_path / "b/ring").symlink_to(tmp_path / "b")
-    logs = gather(tmp_path, job_logs="/a [1], /b/*.*,/c,/d,/gone", limits={"max_file_bytes": 2000})
+    logs = gather(tmp_path, job_logs="/a [1], /b/*.*,/c,/d,/e/*.txt,/gone", limits={"max_file_bytes": 2000})
     assert {path: log.unread for path, log in logs.items()} == {
         "/a [1]/x.log": None,
         "/b/run.out": None,
         "/c/big.log": "too_large",
         "/d/bad.log.gz": "cannot_open",
+        "/e/dull.txt": None,
         "/gone": "no_such_file",
     }
     assert logs["/a [1]/x.log"].lines == [(1, "Error token=******")]
