@@ -15,7 +15,7 @@ from .errors import InputError
 from .evidence.bundle import list_bundles, read_bundle
 from .evidence.records import Device, Problem, Visit, VisitRef
 from .importers.inputs import Inputs, read_inputs
-from .jobs.catalogue import keywords
+from .jobs.keywords import keywords
 from .jobs.verdict import judge_jobs
 from .report.document import Occasion, build_report
 from .report.wording import say

@@ -40,11 +40,10 @@ def explain(job: Job, attempt: Attempt, events: Sequence[Event]) -> Failure | No
     if attempt.processes and attempt.failed_at is None and attempt.conclusion is None:
         # No rank failed, so what its host's logs hold did not end it, unless it never ended.
         causes = [event for event in causes if event.log.kind in JOB_KINDS or not attempt.ended_cleanly]
+    causes = _without_bystanders(causes, attempt)
     at_roots = [event for event in causes if _is_at(event, attempt.roots) or event in attempt.own_faults]
     if attempt.confidence == "low" or not attempt.roots:
-        at_roots = [*at_roots, *(event for event in causes if event.rank_as_cause >= _TELLING)] or causes * (
-            not attempt.conclusion
-        )
+        at_roots += [event for event in causes if event.rank_as_cause >= _TELLING or not attempt.conclusion]
     best = min(at_roots, key=lambda event: _standing(event, attempt), default=None)
     if attempt.conclusion and (best is None or (best.rank_as_cause < _TELLING and best not in attempt.own_faults)):
         best = attempt.conclusion
@@ -56,6 +55,30 @@ def explain(job: Job, attempt: Attempt, events: Sequence[Event]) -> Failure | No
     failure = Failure(job, attempt, best, [event for event in dict.fromkeys(effects) if event is not best], [], "low")
     _place(failure, causes)
     return failure
+
+
+def _without_bystanders(causes: list[Event], attempt: Attempt) -> list[Event]:
+    """A host's fault does not make a script raise KeyError, nor end a job that failed elsewhere or at another time."""
+    own = min(
+        (event for event in causes if event.log.kind in JOB_KINDS),
+        key=lambda one: _standing(one, attempt),
+        default=None,
+    )
+    if own is None:
+        return causes
+
+    def could_cause(event: Event) -> bool:
+        if own.category == "user_code" and own.rank_as_cause >= _TELLING:
+            return False
+        near = (
+            own.time is None
+            or event.time is None
+            or event.log.kind in _OTHER_CLOCK_KINDS
+            or abs(event.time - own.time) <= TAIL
+        )
+        return bool(attempt.processes) or (event.log.host == own.log.host and near)
+
+    return [event for event in causes if event.log.kind in JOB_KINDS or could_cause(event)]
 
 
 def belongs(event: Event, job: Job, attempt: Attempt) -> bool:

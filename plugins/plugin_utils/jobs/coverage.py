@@ -22,6 +22,8 @@ def with_logs(devices: Sequence[Coverage], verdict: JobsVerdict) -> list[Coverag
         entry = entries.get(host)
         if entry is None or entry.problem == "nothing_judged":
             entry = Coverage(Device(host, "host"), "checked", None, "", [], None, saved=True)
+            if not (verdict.jobs or any(log.kind.endswith("_metrics") for log in logs)):
+                entry = _with_gaps(entry, [Gap("", "nothing_judged")])
         entries[host] = _with_gaps(entry, [Gap(log.path, log.unread) for log in logs if log.unread])
     for job in verdict.open_ended:
         host = next((name for name in by_host if name in job.attempts[-1].hosts), next(iter(by_host)))

@@ -99,7 +99,7 @@ def _falls_during(end: End, failure: Failure) -> list[tuple[datetime, str]]:
 
 
 def weigh_congestion(failure: Failure, logs: Sequence[LogFile]) -> Iterator[Event]:
-    """For retries to many peers: add to the cause what the counters say, and yield the ports that confirm it."""
+    """For retries to many peers: put before the advice what the counters say, and yield the ports that confirm it."""
     retries = failure.attempt.retransmissions
     if failure.cause is not failure.attempt.conclusion or len({one.far_address for one in retries}) < 2:
         return
@@ -110,7 +110,7 @@ def weigh_congestion(failure: Failure, logs: Sequence[LogFile]) -> Iterator[Even
     confirming = [event for log, rows in spanning for event in congestion(log, rows)]
     verdict = "confirmed" if confirming else "not_seen" if spanning else "unconfirmed"
     added = load_table(__file__, "wording.yml")[f"congestion_{verdict}"]
-    failure.cause.summary = {language: f"{text} {added[language]}" for language, text in failure.cause.summary.items()}
+    failure.cause.advice = {language: f"{added[language]} {text}" for language, text in failure.cause.advice.items()}
     yield from confirming
 
 

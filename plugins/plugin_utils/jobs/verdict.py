@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 
 from ..cluster.model import Cluster
 from ..evidence.logs import LogFile
-from ..rules.findings import Finding, Place, Severity, Wording
+from ..rules.findings import Finding, Place, Severity, Wording, one_root
 from ..rules.profile import Profile
 from .catalogue import find_events, is_muted
 from .causes import CONSOLE_KINDS, JOB_KINDS, Failure, explain
@@ -32,8 +32,11 @@ def judge_jobs(logs: Sequence[LogFile], cluster: Cluster, hardware: Sequence[Fin
     if not logs:
         return JobsVerdict()
     found = [*console_events(logs), *find_events(logs, profile), *code_events(logs)]
-    events = [event for event in found if not is_muted(event.rule, profile)]
-    verdict = JobsVerdict(analyse(logs, events, addresses_of(cluster)) or _unnamed_job(logs), logs=list(logs))
+    # A file can be both a console log and saved command output.
+    cited = {(quote.source, quote.line) for root in hardware for quote in root.evidence}
+    fresh = (event for event in found if not any((quote.source, quote.line) in cited for quote in event.evidence))
+    events = [event for event in fresh if not is_muted(event.rule, profile)]
+    verdict = JobsVerdict(analyse(logs, events, addresses_of(cluster)) or _unnamed_job(logs, events), logs=list(logs))
     linker = Hardware(cluster, hardware)
     told: set[Event] = set()
     for job in _current(verdict.jobs):
@@ -50,16 +53,19 @@ def judge_jobs(logs: Sequence[LogFile], cluster: Cluster, hardware: Sequence[Fin
         one for one in slowdown_events(logs) if (one.rule, one.log) not in confirmed and not is_muted(one.rule, profile)
     ]
     verdict.roots = [story.root for story in verdict.stories if story.root not in hardware]
-    verdict.roots += _apart([event for event in events if event not in told], verdict) + [
-        _finding(one, "warning") for one in slow
+    verdict.roots += _apart([event for event in events if event not in told], verdict)
+    congested = [_finding(event, "warning") for event in slow if event.rule == "job.congestion"]
+    verdict.roots += one_root(congested) + [
+        _finding(event, "warning") for event in slow if event.rule != "job.congestion"
     ]
     return verdict
 
 
-def _unnamed_job(logs: Sequence[LogFile]) -> list[Job]:
-    """A live host always has a system log, which is no sign of a job. Imported logs were brought because of one."""
-    is_job = any(log.kind in JOB_KINDS or (log.collected is None and not log.kind.endswith("_metrics")) for log in logs)
-    return [Job("job", [Attempt()])] if is_job else []
+def _unnamed_job(logs: Sequence[LogFile], events: Sequence[Event]) -> list[Job]:
+    """A live host's system log is no sign of a job. An imported one that holds a fault was brought because of one."""
+    hosts = [log.host for log in logs if log.kind in JOB_KINDS and log.lines]
+    hosts += [event.log.host for event in events if event.role == "cause" and event.log.collected is None]
+    return [Job(hosts[0], [Attempt()])] if hosts else []
 
 
 def _current(jobs: list[Job]) -> list[Job]:

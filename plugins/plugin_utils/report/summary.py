@@ -77,7 +77,7 @@ def _culprits(culprits: list[dict[str, Any]], language: str) -> list[str]:
         place = " ".join(filter(None, (finding["device"], finding["component"])))
         marks = [say(language, "severities", finding["severity"])]
         marks += [say(language, "answers", "is_stale")] if finding["stale"] else []
-        entry = _wrap(f"{number:2}. {place} [{', '.join(marks)}] {finding['summary'][:300]}", 4)
+        entry = _wrap(f"{number:2}. {place} [{', '.join(marks)}] {_cut(finding['summary'], 300)}", 4)
         entry += _wrap(f"    -> {finding['advice']}", 7)
         if lines and len(lines) + len(entry) > CULPRIT_LINES:
             rest = [" ".join(filter(None, (f["device"], f["component"]))) for f in culprits[number - 1 :]]
@@ -95,7 +95,7 @@ def _gaps(coverage: list[dict[str, Any]], language: str) -> list[str]:
     lines = [say(language, "summary", "not_checked")] if groups else []
     for (status, _), entries in list(groups.items())[:MOST_GAPS]:
         names = shorten([entry["device"] for entry in entries], language)
-        reason = entries[0]["reason"][:160]
+        reason = _cut(entries[0]["reason"], 160)
         lines += _wrap(f"    {names} [{say(language, 'statuses', status)}] {reason} -> {entries[0]['fix']}", 7)
     rest = [entry["device"] for entries in list(groups.values())[MOST_GAPS:] for entry in entries]
     if rest:
@@ -114,6 +114,10 @@ def _footnotes(report: dict[str, Any]) -> list[str]:
     if notes:
         lines.append(say(language, "summary", "notes", count=notes))
     return lines
+
+
+def _cut(text: str, most: int) -> str:
+    return text if len(text) <= most else text[:most] + "..."
 
 
 def _wrap(text: str, indent: int = 0) -> list[str]:

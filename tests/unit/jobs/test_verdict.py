@@ -14,7 +14,11 @@ WAIT = (
     "[TaskExceptionHandler][Callback]Task run failed, base information is streamID:[3], taskID[9], "
     f"taskType[Notify Wait], tag[AllReduce_{COMM}], index[3], AlgType(level 0-1-2):[null-null-ring]."
 )
-TRACEBACK = 'Traceback (most recent call last):\n  File "/home/a/train.py", line 7, in <module>\n    x = d["k"]\nKeyError: \'k\'\n'
+TRACEBACK = """Traceback (most recent call last):
+  File "/home/a/train.py", line 7, in <module>
+    x = d["k"]
+KeyError: 'k'
+"""
 
 
 def plog(level, time, text, module="HCCL"):
@@ -114,10 +118,23 @@ def test_retries_to_many_peers_are_weighed_against_the_pause_counters(job, pause
         {"node": retry(2), "n1": retry(3), "n2": retry(1)}, [("n1", "environment_check/npu_0_details.csv", samples)]
     )
     cause = next(finding for finding in report["findings"] if finding["id"] == report["job"]["cause"])
-    assert words in cause["summary"] and report["drain"] == []
+    assert words in cause["advice"] and report["drain"] == []
 
 
 def test_logs_with_neither_a_fault_nor_an_end_are_no_pass(job):
     report = job({})
     assert (report["verdict"], report["job"]["category"]) == ("incomplete", "none")
     assert "npu-smi info" in report["coverage"][0]["fix"]
+
+
+def test_a_host_s_fault_is_reported_apart_from_a_user_s_error(job):
+    broken = "May  2 08:30:00 node kernel: Out of memory: Killed process 7 (backup) total-vm:9kB\n"
+    report = job(SILENT_NODE, [("node", "rank-0.txt", TRACEBACK), ("node", "messages", broken)])
+    assert (len(roots(report)), report["job"]["category"]) == (2, "user_code")
+
+
+def test_a_quiet_system_log_alone_is_no_job_and_no_pass(tmp_path, diagnose):
+    (tmp_path / "logs/n1").mkdir(parents=True)
+    (tmp_path / "logs/n1/messages").write_text("May  2 08:30:00 n1 systemd[1]: Started Session 1.\n")
+    report = diagnose(tmp_path / "logs").report
+    assert (report["job"], report["verdict"]) == (None, "incomplete")

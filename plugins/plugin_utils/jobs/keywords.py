@@ -1,0 +1,15 @@
+"""What the log scanner must keep for the diagnosis to see."""
+
+from __future__ import annotations
+
+from ..rules.profile import Profile
+from . import catalogue, console
+from .causes import CONSOLE_KINDS
+
+
+def keywords(profile: Profile | None = None) -> dict[str, list[str]]:
+    """Literal strings, by kind of log."""
+    wanted = dict(catalogue.keywords(profile))
+    for kind in CONSOLE_KINDS:
+        wanted[kind] = list(dict.fromkeys([*wanted.get(kind, ()), *console.keywords()]))
+    return wanted
