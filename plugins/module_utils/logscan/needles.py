@@ -19,14 +19,15 @@ ERROR = b"[ERROR]"
 
 _IDENTITY = (
     *("rankNum[", "ranks[", "Ranks[", "rankSize[", "Key Info]", "HcclGetRootInfo", "HcclCommInit", "hcclCommInitInfo"),
-    *("hcom init", "SetupAgent", "Listen on ip", "RootInfoDetect", "Net2PeerLink", "phydevId", "devPhyId", "deviceIp["),
+    *("hcom init", "SetupAgent", "[Start][Nic]", "[Start][Vnic]", "RootInfoDetect", "Net2PeerLink"),
+    *("Listen on ip", "phydevId", "devPhyId", "deviceIp["),
 )
 _SETTINGS = ("HCCL_CONNECT_TIMEOUT", "HCCL_EXEC_TIMEOUT", "HCCL_RDMA_", "TimeOut is set", "RetryCnt is set", "TimeOut[")
 _RESTARTS = ("attr init success", "HcclCommResume", "error log can be ignored", "Mindio do repair")
 _PROGRESS = (
     *("] status[", "HeartbeatAbnormal", "Cluster Exception", " Occurred", "cqe err", "error cqe", "CQE status"),
-    *("report timeout", "TLS SWITCH", "tlsStatus", "comm destroy", "HcclCommDestroy", "Mem stats", "[TaskException"),
-    "connected rankinfo",
+    *("report timeout", "TLS SWITCH", "tlsStatus", "comm destroy", "HcclCommDestroy", "Mem stats", "mem stats"),
+    *("[TaskException", "connected rankinfo", "hcom destroy", "opData information is"),
 )
 _PLOG = (ERROR.decode(), "[FATAL]", "[CRITICAL]", *_IDENTITY, *_SETTINGS, *_RESTARTS, *_PROGRESS)
 _FAILURES = (
@@ -41,7 +42,7 @@ _CANN_CODES = (
 )
 _WARNINGS = ("WARN", "arning", "fault ", "Fault")
 _OWN = {
-    "mindie": ("local link info", "server_list", "[MIE", "ERROR"),
+    "mindie": ("local link info", "server_list", "MIE0", "[MIE", "ERROR", "Link from ", "ull kv from "),
     "hisi_logs": ("system exception code",),
     "device_plugin": ("Assertion",),
     "messages": ("Linux version",),

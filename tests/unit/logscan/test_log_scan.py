@@ -44,6 +44,7 @@ def in_small_blocks(size):
         "TLS SWITCH (1)",
         "comm destroy complete",
         "Mem stats (Bytes)",
+        "DEV_MEM dev0 mem stats(Bytes)",
         "a keyword",
         "code 507014",
     ],
