@@ -88,6 +88,18 @@ def _own_causes(process: Process, waited: float, troubled: bool) -> list[Event]:
     return sorted(own, key=lambda event: _time(event, process) or math.inf)
 
 
+def _not_outlived(causes: list[Event]) -> list[Event]:
+    """Drop what the process ran on from until a later fault. Broken hardware stays: it may explain that one."""
+    start, latest = 0, None
+    for index, event in enumerate(causes):
+        if event.time is None or event.category == "hardware":
+            break
+        if latest is not None and seconds(event.time) - latest > _SURVIVED:
+            start = index
+        latest = max(latest or 0.0, seconds(event.last_time or event.time))
+    return causes[start:]
+
+
 def _generic(process: Process, line: Line) -> Event:
     event = make_event("process_error", [line], "cause", {"chip": [process]})
     header = shapes.HEADER.search(line.text)
@@ -105,6 +117,7 @@ def own_faults(run: Run, events_by_line: dict[tuple[object, int], Event]) -> lis
     for process in run.processes:
         waited = min((sign.line.time for sign in process.of(*_VICTIM_SIGNS)), default=math.inf)
         if causes := _own_causes(process, waited, run.troubled):
+            causes = causes if anyone_waited else _not_outlived(causes)
             time = _time(causes[0], process)
             faults.append(Fault(process, None if time is None else time + process.shift, causes))
             continue

@@ -180,11 +180,14 @@ def find_runs(processes: Sequence[Process], atlas: Atlas) -> list[Run]:
 
 
 def ended_cleanly(run: Run) -> bool:
-    """Every rank closed its communicators, after whatever errors it had."""
+    """Every rank closed its communicators, well after any error and as the last thing that it did."""
     ranks = [process for process in run.processes if process.groups]
     for process in ranks:
-        signs = process.of("destroyed", "error", "retry_limit", "stall")
-        if process.waits or not signs or signs[-1].kind != "destroyed":
+        closed = max((process.at(sign) for sign in process.of("destroyed")), default=-math.inf)
+        if process.waits or process.of("retry_limit") or process.end - closed > _LAUNCH:
+            return False
+        # A failing process closes its communicators too, on its way out.
+        if any(process.at(sign) > closed - 60 for sign in process.of("error", "stall")):
             return False
     return bool(ranks)
 

@@ -20,7 +20,7 @@ IDENTITY = re.compile(
     r"SetupAgent|HcclCommInit\w+[: ]|hcclCommInitInfo|hcom init by \w+ success|Key Info\]|RootInfoDetect\]"
     r"|HcclGetRootInfo success|\[Start\]\[(?:Vn|N)ic\]|Net2PeerLink"
 )
-FIELD = re.compile(r"\b(host ip|[A-Za-z]{3,20}) ?\[([^\[\]]{0,300})\]")
+FIELD = re.compile(r"\b(host ip|[A-Za-z]{2,20}) ?\[([^\[\]]{0,300})\]")
 FIELDS = {
     "size": ("ranknum", "ranks", "totalranks", "nranks", "ranksize"),
     "rank": ("rank", "userrank"),

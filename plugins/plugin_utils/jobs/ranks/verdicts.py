@@ -165,7 +165,7 @@ class Judge:
         verdict = Verdict(f"heartbeat_{kind}", list(reports[top].values())[:3], roots, "medium", order)
         if len({_host(party).partition("/")[0] for party in roots}) > 1:
             verdict.confidence = "low"
-        elif kind == "lost" and len(reports[top]) > 1:
+        elif kind == "lost" and len(reports[top]) > 1 and self.noticed < math.inf:
             verdict.confidence = "high"
         verdict.path = self.graph.path_to(top)
         verdict.lines += self.graph.lines(verdict.path)

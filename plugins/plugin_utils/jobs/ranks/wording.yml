@@ -50,7 +50,8 @@ rules:
     zh: "其他 rank 已超时而 {roots} 没有：它始终未到达其他 rank 等待的那一步。"
   late_rank:
     category: communication
-    en: "{roots} timed out {spread} s after the first rank, which is more than {setting} ({present} s): it came too late."
+    en: >-
+      {roots} timed out {spread} s after the first rank, which is more than {setting} ({present} s): it came too late.
     zh: "{roots} 比最早的 rank 晚 {spread} 秒超时，超过了 {setting}（{present} 秒）：它到得太晚。"
   never_joined:
     category: communication
@@ -58,7 +59,9 @@ rules:
     zh: "{roots} 始终未连上通信域初始化的主节点。"
   rendezvous_owner:
     category: communication
-    en: "Every collected rank failed the rendezvous within {timeout} s of the first. All that they share is its owner, {roots}."
+    en: >-
+      Every collected rank failed the rendezvous within {timeout} s of the first. All that they share is its owner,
+      {roots}.
     zh: "已收集的 rank 都在 {timeout} 秒内初始化失败，唯一的共同点是主节点 {roots}。"
   rank_behind:
     category: communication
@@ -184,7 +187,9 @@ advice:
     en: Read the switch on each NPU with `hccn_tool -i N -tls -g`, and set it the same on all of them.
     zh: 用 `hccn_tool -i N -tls -g` 查看各 NPU 的开关，并设置为一致。
   heartbeat_lost:
-    en: "On the host of {roots}, look in the console output and the system log for a crash, a kill or a reboot, then at the NPU's link."
+    en: >-
+      On the host of {roots}, look in the console output and the system log for a crash, a kill or a reboot, then at the
+      NPU's link.
     zh: "在 {roots} 所在主机的打屏日志和系统日志中查找崩溃、被杀或重启，再检查该 NPU 的链路。"
   silent_rank:
     en: >-
@@ -192,13 +197,17 @@ advice:
       check that host's load, storage and system log, and take the process's stack if it is still alive.
     zh: "查看 {roots} 的 plog 和打屏日志是否有自身的 ERROR。若没有，则是慢节点或进程卡死：检查该主机的负载、存储和系统日志；进程仍在时抓取其调用栈。"
   late_rank:
-    en: "Find what held up {roots}, such as loading data, compiling or saving. If that is expected, set this on every rank: `export {setting}={value}`"
+    en: >-
+      Find what held up {roots}, such as loading data, compiling or saving. If that is expected, set this on every rank:
+      `export {setting}={value}`
     zh: "查明 {roots} 被什么拖慢，如加载数据、编译或保存。若属正常耗时，请在所有 rank 上设置：`export {setting}={value}`"
   late_beyond_range:
     en: "{setting} cannot be raised far enough. Find what held up {roots}, such as loading data, compiling or saving."
     zh: "{setting} 已无法调到足够大。请查明 {roots} 被什么拖慢，如加载数据、编译或保存。"
   never_joined:
-    en: "Check that {roots} was started, read its console output, and check that its host can reach the rendezvous address and port."
+    en: >-
+      Check that {roots} was started, read its console output, and check that its host can reach the rendezvous address
+      and port.
     zh: "确认 {roots} 已启动，查看其打屏日志，并确认其主机能访问主节点的地址和端口。"
   rendezvous_owner:
     en: >-
@@ -206,13 +215,19 @@ advice:
       If all is in order, take every rank's plog to vendor support.
     zh: 检查主节点的防火墙、HCCL_SOCKET_IFNAME 和连接数限制，并确认所有 rank 都已启动。若均正常，请携带全部 plog 联系厂商支持。
   diverged:
-    en: "Check whether the script takes another path on {roots}, such as a branch on rank or a shorter data shard. If not, take every rank's plog to vendor support."
+    en: >-
+      Check whether the script takes another path on {roots}, such as a branch on rank or a shorter data shard. If not,
+      take every rank's plog to vendor support.
     zh: "检查脚本在 {roots} 上是否走了不同的路径，如按 rank 分支或数据分片较短。若不是，请携带全部 plog 联系厂商支持。"
   wait_chain:
-    en: "Read the plog and device logs of {roots}, and check its links. If they show nothing, take every rank's plog to vendor support."
+    en: >-
+      Read the plog and device logs of {roots}, and check its links. If they show nothing, take every rank's plog to
+      vendor support.
     zh: "查看 {roots} 的 plog 和 device 日志，并检查其链路。若无发现，请携带全部 plog 联系厂商支持。"
   uncollected_rank:
-    en: Collect the plog, console output and system log of the ranks that are missing, and diagnose again. Check first that their hosts are up.
+    en: >-
+      Collect the plog, console output and system log of the ranks that are missing, and diagnose again. Check first
+      that their hosts are up.
     zh: 收集缺失 rank 的 plog、打屏日志和系统日志后重新诊断。请先确认其主机仍在运行。
   no_culprit:
     en: >-
@@ -220,7 +235,9 @@ advice:
       with the NPU and switch port counters, and take them to vendor support.
     zh: 没有迹象表明调大超时时间有用。请收集所有 rank 的 plog、device 日志、打屏日志以及 NPU 和交换机端口计数，联系厂商支持。
   serving_link:
-    en: Check that the far instances are running, then the link state, TLS switch and reachability of the NPUs at both ends.
+    en: >-
+      Check that the far instances are running, then the link state, TLS switch and reachability of the NPUs at both
+      ends.
     zh: 确认对端实例仍在运行，再检查两端 NPU 的链路状态、TLS 开关和连通性。
   settings_differ:
     en: "Give {setting} the same value on every rank."
