@@ -20,6 +20,8 @@ _GENERATION_BY_NAME = (
     (r"910(\s*C\d|_93|$)", "a3"),
     (r"910", "910"),
 )
+_IN_USE = "-8020"
+"""The driver works, but another container holds the chips."""
 _GENERATION_BY_PCI_ID = {"d801": "910", "d802": "a2", "d803": "a3", "d500": "310p"}
 
 
@@ -142,7 +144,8 @@ def _add_details(chips: _Chips, readings: Readings) -> None:
 def _add_failures(chips: _Chips, readings: Readings) -> None:
     for failure in readings.failures:
         command = failure.command
-        if failure.problem == "driver_failed" and command.kind in ("npu_smi.info", "npu_smi.map", "npu_smi.list"):
+        lists_chips = command.kind in ("npu_smi.info", "npu_smi.map", "npu_smi.list")
+        if failure.problem == "driver_failed" and lists_chips and _IN_USE not in failure.fact.source.capture.output:
             chips.host.driver_failure = chips.host.driver_failure or failure.fact
         # Only for a chip that was listed or is off the bus: a person may simply have typed an id that never existed.
         listed = any(card == command.npu and command.chip in (None, die) for card, die in chips.ids)

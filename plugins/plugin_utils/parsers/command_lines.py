@@ -169,7 +169,7 @@ _FILES = (
     (re.compile(r"(?:^|/)driver/version\.info$"), "host.driver_version"),
     (re.compile(r"(?:^|/)firmware/version\.info$"), "host.firmware_version"),
     (re.compile(r"(?:^|/)ascend_(\w+)_install\.info$"), "host.cann_version"),
-    (re.compile(r"(?:^|/)npu_\d+_details\.csv$"), "hccn.stat_history"),
+    (re.compile(r"(?:^|/)npu_(\d+)_details\.csv$"), "hccn.stat_history"),
     (re.compile(r"(?:^|/)device-\d+_\d+\.log$"), "host.device_log"),
     (re.compile(r"(?:^|/)optical_module_history_info_log\.csv$"), "ibmc.optic_history"),
     (re.compile(r"(?:^|/)devm_picm\.log$"), "vrp.module_log"),
