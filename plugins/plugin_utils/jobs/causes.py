@@ -36,7 +36,9 @@ class Failure:
 def explain(job: Job, attempt: Attempt, events: Sequence[Event]) -> Failure | None:
     """None if nothing shows that this attempt failed."""
     own = [event for event in events if event.role != "note" and belongs(event, job, attempt)]
-    causes = [event for event in dict.fromkeys((*attempt.own_faults, *own)) if event.role == "cause"]
+    # Of the process logs' faults, the ranks' analysis has kept those that no retry or recovery undid.
+    others = [event for event in own if not (attempt.processes and event.log.kind in PROCESS_KINDS)]
+    causes = [event for event in dict.fromkeys((*attempt.own_faults, *others)) if event.role == "cause"]
     if attempt.processes and attempt.failed_at is None and attempt.conclusion is None:
         # No rank failed, so what its host's logs hold did not end it, unless it never ended.
         causes = [event for event in causes if event.log.kind in JOB_KINDS or not attempt.ended_cleanly]
@@ -47,7 +49,7 @@ def explain(job: Job, attempt: Attempt, events: Sequence[Event]) -> Failure | No
     best = min(at_roots, key=lambda event: _standing(event, attempt), default=None)
     if attempt.conclusion and (best is None or (best.rank_as_cause < _TELLING and best not in attempt.own_faults)):
         best = attempt.conclusion
-    best = best or next((event for event in own if event.log.kind in JOB_KINDS), None)
+    best = best or next((event for event in others if event.log.kind in JOB_KINDS), None)
     if best is None:
         return None
     followers = [event for event in own if event.log.kind in JOB_KINDS or _follows(event, best)]

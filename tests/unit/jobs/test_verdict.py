@@ -138,3 +138,32 @@ def test_a_quiet_system_log_alone_is_no_job_and_no_pass(tmp_path, diagnose):
     (tmp_path / "logs/n1/messages").write_text("May  2 08:30:00 n1 systemd[1]: Started Session 1.\n")
     report = diagnose(tmp_path / "logs").report
     assert (report["job"], report["verdict"]) == (None, "incomplete")
+
+
+AI_CORE = plog("ERROR", "08:59:00", "Aicore kernel execute failed, device_id=0, stream_id=2", "RUNTIME")
+
+
+def test_an_error_in_a_middle_file_of_a_process_is_found(job):
+    def rolled(minute):
+        text = AI_CORE if minute == 3 else plog("INFO", f"08:0{minute}:00", "step done")
+        return "n1", f"process_log/debug/plog/plog-100_20260502080{minute}00000.log", text
+
+    waiting = dict.fromkeys(["node", "n2"], plog("ERROR", "09:30:00", WAIT))
+    report = job(waiting, [rolled(minute) for minute in range(1, 7)])
+    assert (report["job"]["category"], report["job"]["root_hosts"], report["drain"]) == ("operator", ["n1"], [])
+
+
+def test_an_error_that_a_retry_undid_fails_no_job(job):
+    report = job({"n1": AI_CORE + plog("ERROR", "08:59:05", "retry succeeded, the above error log can be ignored")})
+    assert (roots(report), report["job"]["category"]) == ([], "none")
+
+
+def test_retries_to_one_peer_whose_npu_is_lost_blame_that_npu(job):
+    lost = host(extra={"npu-smi info": npu_table(range(1, 8)), "hccn_tool -i 0 -optical -g": None})
+    report = job({"n1": retry(1), "n2": retry(1)}, devices=[lost])
+    assert (roots(report), report["job"]["category"]) == ([("npu.missing", "node NPU 0", "device")], "hardware")
+
+
+def test_retries_on_a_link_that_lost_its_optic_s_data_blame_the_module(job):
+    report = job(TO_NODE, devices=[host("Control link unreachable.\n")])
+    assert roots(report) == [("optic.control_unreachable", "node NPU 0", "device")]
