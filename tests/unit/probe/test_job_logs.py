@@ -212,3 +212,18 @@ def test_unframing_keeps_the_text_and_the_count_of_lines(rows):
 def test_bad_settings_are_refused_by_name(tmp_path, name, value):
     with pytest.raises(InputError, match=f"ascend_{name}:"):
         options_for(tmp_path, **{name: value})
+
+
+def test_a_closed_folder_is_not_taken_for_an_empty_one(tmp_path, monkeypatch):
+    def refuse(path):
+        raise PermissionError(path)
+
+    write(tmp_path, {f"/home/li/ascend/log/{PLOG_NAME}": PLOG})
+    places = log_places.Places(log_plan(options_for(tmp_path), None, []), time.monotonic() + 60)
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "listdir", refuse)
+        found = places.usual("/home/*/ascend/log") + places.named("/home/li")
+    assert [(one.path, one.unread) for one in found] == [
+        ("/home/*/ascend/log", "cannot_open"),
+        ("/home/li", "cannot_open"),
+    ]
