@@ -15,7 +15,7 @@ from ..plugin_utils.collect.run import Run, RunOptions, read_run_options
 from ..plugin_utils.errors import InputError
 from ..plugin_utils.evidence.records import Device, DeviceKind
 from ..plugin_utils.files import output_folder
-from ..plugin_utils.jobs.catalogue import keywords
+from ..plugin_utils.jobs.keywords import keywords
 from ..plugin_utils.rules.profile import load_profile
 from ._base import LibraryAction
 from ._inventory import Inventory

@@ -13,7 +13,17 @@ _PAGER = re.compile(
 _WRAPPED_ECHO = " \x1b[1D"
 _ESCAPE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[()][0-9A-B]|[=>])")
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ufeff]")
-_SECRET = re.compile(r"((?:community|passw(?:or)?d|secret|\bkey)\w{0,20} ?= ?)[^\s,;)]+", re.IGNORECASE)
+_SECRET_NAME = r"(?:passw(?:or)?d|secret|token|(?:api|access|secret)[-_]?key)"
+_SECRET = re.compile(
+    r"((?:community|passw(?:or)?d|secret|\bkey)\w{0,20} ?= ?)[^\s,;)]+"
+    rf"""|({_SECRET_NAME}=['"]?)[^\s,;)&'"]{{6,}}"""
+    rf"""|(--[\w-]{{0,20}}{_SECRET_NAME}(?:['"], ?['"]| +))[^\s,'"]+"""
+    rf"""|({_SECRET_NAME}['"]: ?['"])[^'"]+"""
+    r"""|(authorization['"]?: ?['"]?(?:bearer|basic) )[^\s,'"]+"""
+    r"|(://[^\s/:@]{1,64}:)[^\s/@]{1,256}(?=@)"
+    r"|(\bhf_)[a-z0-9]{20,}",
+    re.IGNORECASE,
+)
 
 
 def decode(data: bytes) -> str:
@@ -42,8 +52,8 @@ def clean_terminal(text: str) -> str:
 
 
 def mask_secrets(text: str) -> str:
-    """An alarm's parameters may quote a password or an SNMP community."""
-    return _SECRET.sub(r"\1***", text) if "=" in text else text
+    """An alarm may quote a password or an SNMP community, and a job's error a URL, a header or a command line."""
+    return _SECRET.sub(lambda match: f"{match[match.lastindex or 0]}***", text)
 
 
 def _apply_backspaces(text: str) -> str:

@@ -38,9 +38,9 @@ def test_the_demo_names_each_planted_fault_and_keeps_out_of_real_bundles(tmp_pat
     report = latest_report(output, "latest-demo")
     assert report["simulated"] and len(roots(report)) == 7
     assert sorted((entry["kind"], entry["status"]) for entry in report["coverage"]) == [
-        *[("bmc", "checked")] * 8,
-        *[("host", "checked")] * 8,
-        *[("switch", "checked")] * 4,
+        *[("bmc", "checked")] * 12,
+        *[("host", "checked")] * 12,
+        *[("switch", "checked")] * 5,
     ]
     assert not (output / "bundles").exists()
 

@@ -58,5 +58,5 @@ not_testable: {en: loopback not possible on this port, zh: 该端口无法执行
 not_restored: {en: PORT MAY STILL BE IN LOOPBACK, zh: 端口可能仍处于环回状态}
 interrupted: {en: a deep step was interrupted, zh: 深度采集步骤被中断}
 no_space: {en: too little disk space, zh: 磁盘空间不足}
-step_time_limit: {en: time limit for a deep step reached, zh: 深度采集步骤超时}
+step_time_limit: {en: time limit for a step reached, zh: 采集步骤超时}
 too_many_ports: {en: too many flagged ports to query them all, zh: 异常端口过多，未能全部查询}

@@ -16,7 +16,7 @@ from .event_ids import Mention, family, labels, mentions
 from .matching import Matcher, anchor, fewest
 from .records import Category, Event, Role, Text, quote
 from .signatures import table
-from .times import line_time
+from .times import last_process_time, line_time
 
 _TABLES = ("npu", "driver", "server", "network", "host", "cluster", "runtime", "hccl", "services")
 _PROCESS_KINDS = ("plog", "device_process")
@@ -33,6 +33,7 @@ _ANY_RECORD = re.compile(r"(?=\[(?:ERROR|WARNING|INFO|DEBUG|EVENT|TRACE)\] ?[A-Z
 _KERNEL_LINE = re.compile(r"\bkernel(?:: |\[)|\[ *\d{1,9}\.\d{6}\] |\[\w{3} \w{3} [ \d]\d \d\d:\d\d:\d\d \d{4}\] ")
 _ADVICE = re.compile(r"Possible (?:[Cc]ause|[Rr]eason)|Solution:|may be due to the following|\] ?[1-9]\. [A-Za-z]")
 _FILE_PID = re.compile(r"(?:plog-parser|plog|device)-(\d{1,9})[-_.][^/]*$")
+_KILLED_PID = re.compile(r"\bKill(?:ed)? process (\d{1,9}) ")
 _DEVICE_FOLDER = re.compile(r"(?:^|/)device-(\d{1,2})/")
 _DEVICE_OS = re.compile(r"(?:^|/)dev-os-(\d{1,2})/")
 _CRASH_FOLDER = re.compile(r"(?:^|/)[^/]*-(\d{4}-\d\d-\d\d-\d\d)[:_](\d\d)[:_](\d\d)/[^/]*$")
@@ -98,7 +99,8 @@ def find_events(logs: Iterable[LogFile], profile: Profile | None = None) -> list
     """One event for each fault on each host and process or chip, earliest first."""
     logs = list(logs)
     added = _added(profile.signatures if profile else ())
-    hits = [hit for log in logs for hit in _hits(log, added.get(log.kind))]
+    job_time = last_process_time(logs)
+    hits = [hit for log in logs for hit in _hits(log, added.get(log.kind), job_time)]
     groups: dict[tuple[object, ...], list[_Hit]] = {}
     for hit in _standing(sorted(hits, key=lambda hit: hit.time or datetime.max), logs):
         place = (hit.device, hit.logical_device) if hit.pid is None else hit.pid
@@ -187,9 +189,11 @@ def _recognise(
     return list(unrated.values())
 
 
-def _hits(log: LogFile, added: Matcher[Fault] | None) -> Iterator[_Hit]:
+def _hits(log: LogFile, added: Matcher[Fault] | None, job_time: datetime | None) -> Iterator[_Hit]:
     path = log.path.replace("\\", "/")
-    near, folder_time = _mid_year(log), _folder_time(path)
+    # Copying a file gives it a new date, so an imported log takes its year from the job.
+    near = job_time if job_time and log.collected is None else _mid_year(log)
+    folder_time = _folder_time(path)
     file_pid = _number(_FILE_PID.search(path)) if log.kind in _PROCESS_KINDS else None
     folder, device_os = _number(_DEVICE_FOLDER.search(path)), _number(_DEVICE_OS.search(path))
     for number, line in log.lines:
@@ -207,8 +211,9 @@ def _hits(log: LogFile, added: Matcher[Fault] | None) -> Iterator[_Hit]:
             else:
                 logical = _number(_LOGICAL.search(text))
             time = line_time(text, near) or folder_time
+            pid = file_pid or line_pid or (_number(_KILLED_PID.search(text)) if log.kind in _SYSTEM_KINDS else None)
             for fault, mention in found:
-                yield _Hit(fault, log, number, text, time, file_pid or line_pid, device, logical, mention)
+                yield _Hit(fault, log, number, text, time, pid, device, logical, mention)
 
 
 def _number(match: re.Match[str] | None) -> int | None:

@@ -16,6 +16,7 @@ LEAD = timedelta(minutes=5)
 TAIL = timedelta(minutes=35)
 """A silent job can be killed for memory one execution timeout after its last line."""
 _ZONES = timedelta(hours=14)
+_SAME_PID = timedelta(hours=24)
 _TELLING = 10
 """From this standing on, an event names a cause better than the ranks' waits do."""
 
@@ -89,10 +90,29 @@ def belongs(event: Event, job: Job, attempt: Attempt) -> bool:
     host = event.log.host
     if event.pid is not None and event.log.kind in PROCESS_KINDS and (host, event.pid) not in attempt.processes:
         return False
-    # Other logs count from any host, since one that died may have left nothing but its system log.
-    if event.log.kind in JOB_KINDS and host not in attempt.hosts and event.time is not None:
+    if event.log.kind in JOB_KINDS:
+        return (host in attempt.hosts or event.time is None) and _in_window(event, job, attempt)
+    if (host, event.pid) in attempt.processes and event.time and attempt.start and attempt.end:
+        # The pid ties a kill to its rank, however long that was silent and whichever zone the system log is in.
+        if attempt is job.attempts[-1] and not attempt.ended_cleanly:
+            return attempt.start - _ZONES <= (event.last_time or event.time) and event.time <= attempt.end + _SAME_PID
+        return _in_window(event, job, attempt)
+    # A host that died may have left nothing but its system log, but then its ranks are missing.
+    if host not in attempt.hosts and 1 < attempt.size <= len(attempt.processes):
         return False
-    return _in_window(event, job, attempt)
+    return _in_window(event, job, attempt) and not _is_beside_the_failure(event, job, attempt)
+
+
+def _is_beside_the_failure(event: Event, job: Job, attempt: Attempt) -> bool:
+    """A host's fault came after the ranks failed, or hit some other process while they ran on."""
+    if event.time is None or attempt.failed_at is None or event.log.kind in _OTHER_CLOCK_KINDS:
+        return False
+    shifts = (timedelta(seconds=job.shifts.get(event.log.host, 0)), timedelta())
+    if all(event.time + shift > attempt.failed_at + LEAD for shift in shifts):
+        return True
+    # A rank has another pid outside its container, so a strange pid on a root's host proves nothing.
+    stranger = event.pid is not None and event.log.host in attempt.hosts and not _is_at(event, attempt.roots)
+    return stranger and all((event.last_time or event.time) + shift < attempt.failed_at - LEAD for shift in shifts)
 
 
 def _in_window(event: Event, job: Job, attempt: Attempt) -> bool:

@@ -72,7 +72,7 @@ class Retransmission(NamedTuple):
 
 @dataclass(eq=False)
 class Attempt:
-    """One start of a job, and what its ranks' logs say of how it ended. Times are on the clock of the job's first host."""
+    """One start of a job, and how its ranks' logs say it ended. Times are on the clock of the job's first host."""
 
     start: datetime | None = None
     end: datetime | None = None

@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
+
+from ..evidence.logs import LogFile
 
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 _CLOCK = r"(?P<hour>\d\d):(?P<minute>\d\d):(?P<second>\d\d)"
@@ -12,7 +15,8 @@ _SHAPES = tuple(
     map(
         re.compile,
         (
-            rf"(?P<year>\d{{4}})[-/](?P<month>\d\d)[-/](?P<day>\d\d)[-T ]{_CLOCK}(?:[.,](?P<milli>\d{{3}})\.?(?P<micro>\d{{3}})?)?",
+            rf"(?P<year>\d{{4}})[-/](?P<month>\d\d)[-/](?P<day>\d\d)[-T ]{_CLOCK}"
+            r"(?:[.,](?P<milli>\d{3})\.?(?P<micro>\d{3})?)?",
             rf"{_NAMED_DAY} (?P<year>\d{{4}}) {_CLOCK}",
             rf"{_NAMED_DAY} {_CLOCK}(?: (?P<year>\d{{4}})\])?",
             rf"^[IWEF](?P<month>\d\d)(?P<day>\d\d) {_CLOCK}",
@@ -20,6 +24,8 @@ _SHAPES = tuple(
     )
 )
 _HEAD = 160
+_OPENS_WITH_DATE = re.compile(r"\[?\d{4}[-/]\d\d[-/]\d\d")
+"""Elsewhere in a line, a date may be that of a build or a data file."""
 
 
 def line_time(text: str, near: datetime | None = None) -> datetime | None:
@@ -40,3 +46,23 @@ def line_time(text: str, near: datetime | None = None) -> datetime | None:
         except ValueError:
             continue
     return min(times, key=lambda time: abs(time - near), default=None)
+
+
+def last_process_time(logs: Iterable[LogFile]) -> datetime | None:
+    return max(
+        filter(None, (line_time(log.lines[-1][1]) for log in logs if log.kind == "plog" and log.lines)), default=None
+    )
+
+
+def consoles_of_older_runs(logs: Sequence[LogFile]) -> set[LogFile]:
+    """Console logs whose last dated line is over a day older than every process log."""
+    starts = (line_time(log.lines[0][1]) for log in logs if log.kind == "plog" and log.lines)
+    start = min(filter(None, starts), default=None)
+    older = set()
+    for log in logs:
+        if start and log.kind == "stdout":
+            times = (line_time(text, start) for _, text in reversed(log.lines))
+            dated = any(_OPENS_WITH_DATE.match(text) for _, text in log.lines)
+            if dated and start - max(filter(None, times), default=start) > timedelta(days=1):
+                older.add(log)
+    return older

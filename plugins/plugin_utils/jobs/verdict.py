@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 
 from ..cluster.model import Cluster
+from ..evidence.log_captures import SHARED_STORAGE
 from ..evidence.logs import LogFile
 from ..rules.findings import Finding, Place, Severity, Wording, one_root
 from ..rules.profile import Profile
@@ -19,6 +20,7 @@ from .ranks import analyse
 from .records import Attempt, Event, Job
 from .slowdown import slowdown_events
 from .stories import JobsVerdict, Story
+from .times import consoles_of_older_runs
 
 STILL_CURRENT = timedelta(hours=1)
 """A job that ended longer than this before the newest one started is history."""
@@ -36,6 +38,10 @@ def judge_jobs(logs: Sequence[LogFile], cluster: Cluster, hardware: Sequence[Fin
     cited = {(quote.source, quote.line) for root in hardware for quote in root.evidence}
     fresh = (event for event in found if not any((quote.source, quote.line) in cited for quote in event.evidence))
     events = [event for event in fresh if not is_muted(event.rule, profile)]
+    older = consoles_of_older_runs(logs)
+    for event in events:
+        if event.log in older:
+            event.role = "note"
     verdict = JobsVerdict(analyse(logs, events, addresses_of(cluster)) or _unnamed_job(logs, events), logs=list(logs))
     linker = Hardware(cluster, hardware)
     told: set[Event] = set()
@@ -99,9 +105,12 @@ def _tell(failure: Failure, hardware: Hardware) -> Story:
     if failure.roots and (cause is failure.attempt.conclusion or cause.device is None):
         chip = next((chip for chip in failure.roots if chip.host == cause.log.host), failure.roots[0])
         root.place = _place(chip.host, chip.device)
+    elif cause is failure.attempt.conclusion:
+        # The line that it cites is a victim's.
+        root.place = Place(next(iter(failure.attempt.uncollected), failure.job.name), None)
     root.suspect = "device" if failure.roots and not failure.attempt.retransmissions else "undetermined"
     root.explain(_folded(failure.effects))
-    root.hosts = (cause.log.host,) if cause.drains and failure.confidence != "low" else ()
+    root.hosts = _to_drain(cause) if failure.confidence != "low" else ()
     blamed = hardware.cause_of(failure)
     if blamed is None:
         return Story(failure, root, cause.category)
@@ -131,19 +140,20 @@ def _folded(events: Iterable[Event]) -> list[Finding]:
 def _apart(events: list[Event], verdict: JobsVerdict) -> list[Finding]:
     """What ended no job is reported by itself: as a fault if it is a recent one of a host, else as a note."""
     times = [time for job in verdict.jobs for attempt in job.attempts if (time := attempt.end)]
-    faults, notes = [], []
+    faults: dict[tuple[str, str, int | None], Finding] = {}
+    notes = []
     for event in events:
         collected = datetime.fromtimestamp(event.log.collected) if event.log.collected else None
         now, last = collected or max(times, default=None), event.last_time or event.time
         recent = now is None or last is None or now - last <= RECENT
         if event.role == "cause" and event.log.kind not in JOB_KINDS and recent:
-            faults.append(_finding(event, "warning"))
+            faults.setdefault((event.rule, event.log.host, event.device), _finding(event, "warning"))
         elif event.role != "symptom" and recent:
             notes.append(event)
     folded = _folded(notes)[:MOST_NOTES]
     for note in folded:
         note.severity, note.hosts = "info", ()
-    return faults + folded
+    return [*faults.values(), *folded]
 
 
 def _finding(event: Event, severity: Severity) -> Finding:
@@ -153,9 +163,13 @@ def _finding(event: Event, severity: Severity) -> Finding:
         _place(event.log.host, event.device),
         list(event.evidence),
         codes=list(event.codes),
-        hosts=(event.log.host,) if event.drains else (),
+        hosts=_to_drain(event),
         wording=Wording(event.category, event.summary, event.advice),
     )
+
+
+def _to_drain(event: Event) -> tuple[str, ...]:
+    return (event.log.host,) if event.drains and event.log.host != SHARED_STORAGE else ()
 
 
 def _place(host: str, device: int | None) -> Place:

@@ -154,7 +154,7 @@ reasons:
   not_restored: {en: PORT MAY STILL BE IN LOOPBACK, zh: 端口可能仍处于环回状态}
   interrupted: {en: a deep step was interrupted, zh: 深度采集步骤被中断}
   no_space: {en: too little disk space, zh: 磁盘空间不足}
-  step_time_limit: {en: time limit for a deep step reached, zh: 深度采集步骤超时}
+  step_time_limit: {en: time limit for a step reached, zh: 采集步骤超时}
   too_many_ports: {en: too many flagged ports to query them all, zh: 异常端口过多，未能全部查询}
   damaged: {en: file damaged, zh: 文件损坏}
   several_chips: {en: output of several NPUs that does not say which is which, zh: 回显包含多个 NPU 且无法区分}

@@ -167,3 +167,66 @@ def test_retries_to_one_peer_whose_npu_is_lost_blame_that_npu(job):
 def test_retries_on_a_link_that_lost_its_optic_s_data_blame_the_module(job):
     report = job(TO_NODE, devices=[host("Control link unreachable.\n")])
     assert roots(report) == [("optic.control_unreachable", "node NPU 0", "device")]
+
+
+LOCKUP = "kernel: Watchdog detected hard LOCKUP on cpu 3\n"
+ALL_WAIT = dict.fromkeys(HOSTS, plog("ERROR", "09:30:00", WAIT))
+
+
+def killed(time, pid):
+    return f"{time} node kernel: Out of memory: Killed process {pid} (python) total-vm:1kB, anon-rss:1kB\n"
+
+
+@pytest.mark.parametrize(
+    ("errors", "name", "line", "blamed"),
+    [
+        (SILENT_NODE, "node", f"2026-05-02T09:00:00 node {LOCKUP}", True),
+        (SILENT_NODE, "node", f"2026-05-02T09:55:00 node {LOCKUP}", False),
+        (ALL_WAIT, "outsider", f"2026-05-02T09:00:00 outsider {LOCKUP}", False),
+        (ALL_WAIT, "node", killed("2026-05-02T09:00:00", 9999), False),
+        (SILENT_NODE, "node", killed("2026-05-02T09:00:00", 9999), True),
+        (SILENT_NODE, "node", killed("2026-05-02T01:00:00+00:00", 100), True),
+        ({}, "node", killed("2026-05-02T13:00:00", 100), True),
+    ],
+    ids=["before", "after", "no rank", "outlived", "pid outside the container", "other zone", "hours of silence"],
+)
+def test_a_hosts_fault_is_the_cause_only_where_it_can_be(job, errors, name, line, blamed):
+    report = job(errors, [(name, "messages", line)])
+    assert (report["job"]["category"] in ("host", "out_of_memory")) == blamed
+    assert len(roots(report)) == (1 if blamed else 2)
+
+
+@pytest.mark.parametrize(("day", "category"), [("04-02", "communication"), ("05-02", "user_code")])
+def test_an_older_runs_traceback_is_not_this_jobs(job, day, category):
+    report = job(SILENT_NODE, [("node", "train.log", f"2026-{day} 08:00:00 start\n{TRACEBACK}")])
+    assert report["job"]["category"] == category
+
+
+@pytest.mark.parametrize(
+    ("last", "verdict"),
+    [
+        ('INFO:     127.0.0.1:1 - "POST /v1/completions HTTP/1.1" 200 OK', "healthy"),
+        ('INFO:     127.0.0.1:1 - "POST /v1/completions HTTP/1.1" 500 Internal Server Error', "incomplete"),
+        ("INFO 05-02 10:00:00 [shm_broadcast.py:4] No available shared memory broadcast block found", "incomplete"),
+    ],
+)
+def test_a_server_that_stopped_serving_is_no_pass(tmp_path, diagnose, last, verdict):
+    (tmp_path / "serve.log").write_text(f"INFO:     Application startup complete.\n{last}\n")
+    assert diagnose(tmp_path / "serve.log").report["verdict"] == verdict
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "https://bob:hunter22@127.0.0.1/m",
+        "/m?token=hunter22&a=1",
+        "HF_TOKEN=hunter22",
+        "--api-key hunter22",
+        "['serve', '--hf-token', 'hunter22']",
+        "{'password': 'hunter22'}",
+        "Authorization: Bearer hunter22",
+    ],
+)
+def test_a_secret_in_an_error_stays_out_of_the_report(job, words):
+    report = job(SILENT_NODE, [("node", "train.log", TRACEBACK.replace("KeyError: 'k'", f"ValueError: no {words}"))])
+    assert "ValueError: no" in str(report) and "hunter22" not in str(report)

@@ -18,6 +18,7 @@ KINDS = ("stdout", "vllm")
 
 _BLOCK = 40
 """The lines that one error message may span."""
+_NOT_SERVING = re.compile(r'No available shared memory broadcast block|HTTP/[\d.]+" 5\d\d')
 _MAX_EVIDENCE = 6
 _MAX_MESSAGE = 300
 _IDENTITY = re.compile(r"\(PID: ?(\d{1,10}), Device: ?(-?\d{1,4}), RankID: ?(-?\d{1,7})\)")
@@ -38,7 +39,8 @@ def console_events(logs: Iterable[LogFile]) -> list[Event]:
 def ended_cleanly(log: LogFile) -> bool:
     """Whether the log tells of a clean end or of a server that came up, and of no failure."""
     reading = read_clues(list(read_lines(log.lines)))
-    return bool(reading.clean_end) and real_error(reading) is None
+    last = [text for number, text in log.lines if number > reading.clean_end and text.strip()][-3:]
+    return bool(reading.clean_end) and real_error(reading) is None and not any(map(_NOT_SERVING.search, last))
 
 
 def _events(log: LogFile) -> list[Event]:
