@@ -51,6 +51,7 @@ class _Chips:
         self.ids: dict[tuple[int, int], int] = {}
         infos = list(readings.all(shapes.NpuInfo, "npu_smi.info"))
         maps = list(readings.all(shapes.ChipMap, "npu_smi.map"))
+        host.busy = any(info.value.processes for _, info in infos)
         for _, info in infos:
             for chip in info.value.chips:
                 npu = self._list(chip.npu, chip.chip, chip.id, info.about(chip.name, chip.line))

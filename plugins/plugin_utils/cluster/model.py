@@ -179,6 +179,8 @@ class Host:
     once_present: dict[int, Fact[None]] = field(default_factory=dict)
     """Chips that an earlier bundle lists, or that have an address configured."""
     driver_failure: Fact[None] | None = None
+    busy: bool = False
+    """Whether a process was using one of its NPUs."""
     super_pod: int | None = None
     server_index: int | None = None
     l1: Switch | None = None

@@ -52,7 +52,7 @@ def judge_jobs(logs: Sequence[LogFile], cluster: Cluster, hardware: Sequence[Fin
             failure.effects += weigh_congestion(failure, logs)
             verdict.stories.append(_tell(failure, linker))
             verdict.stories[-1].root.ends_a_job = True
-        if not failures and not _ended_cleanly(job.attempts[-1], logs):
+        if not failures and not (_ended_cleanly(job.attempts[-1], logs) or _is_running(job, verdict.jobs, cluster)):
             verdict.open_ended.append(job)
     confirmed = {(event.rule, event.log) for story in verdict.stories for event in story.failure.effects}
     slow = [
@@ -97,6 +97,17 @@ def _ended_cleanly(attempt: Attempt, logs: Sequence[LogFile]) -> bool:
         log for log in logs if log.kind in CONSOLE_KINDS and (not attempt.processes or log.host in attempt.hosts)
     ]
     return attempt.ended_cleanly or any(map(ended_cleanly, consoles))
+
+
+def _is_running(job: Job, jobs: Sequence[Job], cluster: Cluster) -> bool:
+    """All its hosts' NPUs are in use, and no later job on the same chips accounts for that."""
+    attempt = job.attempts[-1]
+    chips = set(attempt.processes.values())
+    later = (
+        one.attempts[-1] for one in jobs if (one.attempts[-1].start or datetime.min) > (attempt.end or datetime.max)
+    )
+    busy = all(name in cluster.hosts and cluster.hosts[name].busy for name in attempt.hosts)
+    return bool(chips) and busy and all(chips.isdisjoint(one.processes.values()) for one in later)
 
 
 def _tell(failure: Failure, hardware: Hardware) -> Story:

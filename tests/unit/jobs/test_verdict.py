@@ -127,6 +127,18 @@ def test_logs_with_neither_a_fault_nor_an_end_are_no_pass(job):
     assert "npu-smi info" in report["coverage"][0]["fix"]
 
 
+@pytest.mark.parametrize("idle", [None, "n2"])
+def test_a_job_that_still_runs_on_all_its_hosts_needs_no_end(job, idle):
+    processes = (
+        "| NPU     Chip | Process id | Process name | Process memory(MB) |\n| 0       0 | 100 | python | 3000 |\n"
+    )
+    devices = [
+        host(name=name, extra={"npu-smi info": npu_table() + ("" if name == idle else processes)}) for name in HOSTS
+    ]
+    report = job({}, devices=devices)
+    assert ("no_end" in str(report["coverage"])) == bool(idle)
+
+
 def test_a_host_s_fault_is_reported_apart_from_a_user_s_error(job):
     broken = "May  2 08:30:00 node kernel: Out of memory: Killed process 7 (backup) total-vm:9kB\n"
     report = job(SILENT_NODE, [("node", "rank-0.txt", TRACEBACK), ("node", "messages", broken)])
