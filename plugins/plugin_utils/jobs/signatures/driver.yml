@@ -350,7 +350,8 @@ job.driver_bus:
       - upgrade jfs ctx failed
       - Global Error ... MCMDQ error ... (cons 0x
       - data_base must be 4K aligned
-      - Check grant info failed ... Granted addr info(token_check= ... token_count= ... permission= ... e_bit= ... target addr info(token_check= ... permission= ... e_bit=
+      - Check grant info failed ... Granted addr info(token_check= ... token_count= ... permission= ... e_bit= ...
+        target addr info(token_check= ... permission= ... e_bit=
       - 'event 0x09 ... received:'
       - 'event 0x11 ... received:'
       - 'event 0x03 ... received:'
