@@ -32,6 +32,7 @@ from ansible_collections.npuops.ascend.plugins.plugin_utils.errors import InputE
 from ansible_collections.npuops.ascend.plugins.plugin_utils.evidence.log_captures import distinct, logs_in
 from ansible_collections.npuops.ascend.plugins.plugin_utils.evidence.records import Device, Visit
 
+PYTHON = os.environ.get("PROBE_PYTHON", sys.executable)
 STAMP = "HCCL(7,python):2025-03-01-10:00:00.000.000 [a.cc:1]"
 PLOG = f"[INFO] {STAMP} idle\n" * 500 + f"[ERROR] {STAMP} broken\n"
 PLOG_NAME = "debug/plog/plog-7_20250301100000000.log"
@@ -56,7 +57,7 @@ def run_probe(root, control=False, elsewhere=(), limits=(), **variables):
     # As a control host, the probe runs none of this machine's tools for hardware.
     program = build_program(replace(options, control=True), 60, plan)
     done = subprocess.run(
-        [sys.executable, "-B", "-"], input=program, capture_output=True, text=True, check=True, env={"TZ": "CST-8"}
+        [PYTHON, "-B", "-"], input=program, capture_output=True, text=True, check=True, env={"TZ": "CST-8"}
     )
     report = read_report(done.stdout)
     assert report["errors"] == report["results"] == []
