@@ -9,6 +9,7 @@ from typing import TypeVar
 from .. import shapes
 from ..source import Source
 from ..values import hexadecimal, integer, is_blank, text_or_none
+from .fields import put
 from .npu_smi_tables import NO_CARDS
 
 C = TypeVar("C", bound=shapes.ChipBlock)
@@ -106,11 +107,6 @@ def _blocks(source: Source, *, every_chip: bool = False) -> list[_Block]:
     return blocks
 
 
-def _put(record: shapes.Block | shapes.ParsedBlock, name: str, value: object, at: int) -> None:
-    setattr(record, name, value)
-    record.lines[name] = [at]
-
-
 def cards(source: Source) -> shapes.CardList | None:
     if at := source.states(NO_CARDS):
         return shapes.CardList(line=at)
@@ -138,11 +134,11 @@ def board(source: Source) -> shapes.Board | None:
             continue
         result.values[key] = value
         if key in _BOARD_NUMBERS:
-            _put(result, _BOARD_NUMBERS[key], source.integer(at, value), at)
+            put(result, _BOARD_NUMBERS[key], source.integer(at, value), at)
         elif key in ("pciebusinfo", "pcideviceid"):
-            _put(result, _BOARD[key], text_or_none(value.lower().removeprefix("0x")), at)
+            put(result, _BOARD[key], text_or_none(value.lower().removeprefix("0x")), at)
         elif key in _BOARD:
-            _put(result, _BOARD[key], text_or_none(value), at)
+            put(result, _BOARD[key], text_or_none(value), at)
     return result if result.values.keys() & _BOARD.keys() else None
 
 
@@ -154,7 +150,7 @@ def health(source: Source) -> shapes.NpuHealth | None:
         for at, key, value in block.pairs:
             name = key or name  # a line with no label continues the one above
             if name in ("health", "healthstatus") and key:
-                _put(chip, "health", value, at)
+                put(chip, "health", value, at)
             elif name == "errorcode" and not is_blank(value):
                 _error_codes(source, chip, at, value)
             elif name == "errorinformation" and not is_blank(value):
@@ -187,7 +183,7 @@ def ecc(source: Source) -> shapes.NpuEcc | None:
         for at, key, value in block.pairs:
             match = _ECC_KEY.fullmatch(key)
             if match and match[3] in _ECC_COUNTS:
-                _put(chip, f"{match[1] or 'ddr'}_{match[2]}_bit_{_ECC_COUNTS[match[3]]}", source.integer(at, value), at)
+                put(chip, f"{match[1] or 'ddr'}_{match[2]}_bit_{_ECC_COUNTS[match[3]]}", source.integer(at, value), at)
         if chip.lines:
             chips.append(chip)
             if not source.command.filtered and any(
@@ -203,7 +199,7 @@ def hccs(source: Source) -> shapes.NpuHccs | None:
         chip = block.record(shapes.ChipHccs)
         for at, key, value in block.pairs:
             if key in ("hccshealthstatus", "hccsfirsterrorlane"):
-                _put(chip, "health" if "health" in key else "first_error_lane", text_or_none(value), at)
+                put(chip, "health" if "health" in key else "first_error_lane", text_or_none(value), at)
             elif key in _HCCS_LISTS and value.startswith("[") and value.endswith("]"):
                 name, words = _HCCS_LISTS[key], value[1:-1].replace(",", " ").split()
                 setattr(chip, name, words if name == "lane_list" else [source.integer(at, word) for word in words])
@@ -222,7 +218,7 @@ def super_pod(source: Source) -> shapes.NpuSuperPod | None:
         chip = block.record(shapes.ChipSuperPod)
         for at, key, value in block.pairs:
             if key in _SUPER_POD:
-                _put(chip, _SUPER_POD[key], source.integer(at, value), at)
+                put(chip, _SUPER_POD[key], source.integer(at, value), at)
         if chip.lines:
             chips.append(chip)
     return shapes.NpuSuperPod(chips=chips) if chips else None
@@ -235,7 +231,7 @@ def readings(source: Source) -> shapes.NpuReadings | None:
         for at, key, value in block.pairs:
             chip.values[key] = value
             if key in _READINGS:
-                _put(chip, _READINGS[key], source.number(at, value), at)
+                put(chip, _READINGS[key], source.number(at, value), at)
         if block.is_mcu:
             result.mcu = chip
         elif chip.lines:

@@ -9,6 +9,7 @@ from .. import shapes
 from ..ports import is_port_name, normalise_mac, normalise_port, port_names
 from ..source import Source, is_rule
 from ..values import iso_time, key_of, text_or_none
+from .fields import put
 from .optic_builder import OpticBuilder
 
 _STATE = re.compile(r"(administratively |error |[a-z -]{1,24} )?(up|down)\b ?(?:\((?!ifindex)([^)]{0,200})\))?", re.I)
@@ -38,11 +39,6 @@ _RANGE = re.compile(r"([tr]x).{0,80}?(?:warning|working) range: *\[ *(-?\d{1,3}\
 _ERRORS = {name: name for name in ("crc", "giants", "symbols", "alignments", "runts", "jabbers", "fragments")} | {
     "outdiscards": "out_discard"
 }
-
-
-def _put(record: shapes.Block, name: str, value: object, at: int) -> None:
-    setattr(record, name, value)
-    record.lines[name] = [at]
 
 
 def _fields(parts: list[str]) -> Iterator[tuple[str, str]]:
@@ -90,17 +86,17 @@ def _details(source: Source, interface: shapes.Interface, lines: list[tuple[int,
         label, _, value = line.partition(":")
         key, lower = key_of(label), line.lower()
         if key == "description":
-            _put(interface, "description", value.strip() or None, at)
+            put(interface, "description", value.strip() or None, at)
         elif key == "lineprotocolcurrentstate":
-            _put(interface, "protocol", value.strip().upper(), at)
+            put(interface, "protocol", value.strip().upper(), at)
         elif key in _TIMES:
-            _put(interface, _TIMES[key], "never" if "never" in lower else iso_time(value), at)
+            put(interface, _TIMES[key], "never" if "never" in lower else iso_time(value), at)
         elif key in ("input", "output"):
             direction = key.removesuffix("put")
             for count, unit in _TOTAL.findall(lower):
-                _put(interface, f"{direction}_{unit}", int(count), at)
+                put(interface, f"{direction}_{unit}", int(count), at)
         elif "hardware address is" in lower:
-            _put(interface, "mac", normalise_mac(line.split()[-1]), at)
+            put(interface, "mac", normalise_mac(line.split()[-1]), at)
         elif not _inline_optic(optic, at, line, lower):
             _settings(source, interface, at, line, direction)
     if optic.optic.lines:
@@ -111,16 +107,16 @@ def _details(source: Source, interface: shapes.Interface, lines: list[tuple[int,
 def _settings(source: Source, interface: shapes.Interface, at: int, line: str, direction: str) -> None:
     for key, value in _fields(line.split(",")):
         if key in _TEXTS:
-            _put(
+            put(
                 interface,
                 _TEXTS[key],
                 value if key in ("fec", "loopback") and value.strip("-") else text_or_none(value),
                 at,
             )
         elif key in _COUNTERS[direction]:
-            _put(interface, _COUNTERS[direction][key], source.integer(at, value.partition(" ")[0]), at)
+            put(interface, _COUNTERS[direction][key], source.integer(at, value.partition(" ")[0]), at)
         elif key in ("localfault", "remotefault"):
-            _put(interface, key.replace("fault", "_fault"), not value.lower().startswith(("normal", "-")), at)
+            put(interface, key.replace("fault", "_fault"), not value.lower().startswith(("normal", "-")), at)
 
 
 def _inline_optic(builder: OpticBuilder, at: int, line: str, lower: str) -> bool:
@@ -158,7 +154,7 @@ def error_counters(source: Source) -> shapes.ErrorCounters | None:
             continue
         for key, value in pairs:
             if key in _ERRORS:
-                _put(current, _ERRORS[key], source.integer(at, value), at)
+                put(current, _ERRORS[key], source.integer(at, value), at)
     source.unread += [record.line for record in found if not record.lines]
     return shapes.ErrorCounters(interfaces=found) if found else None
 
@@ -192,12 +188,12 @@ def troubleshooting(source: Source) -> shapes.Troubleshooting | None:
 def _trouble(source: Source, record: shapes.PortTrouble, at: int, line: str) -> None:
     for key, value in _fields(re.split(r"(?<=[^ :]) {4,}(?=[A-Za-z])", line)):
         if key == "currentstate" and (state := _STATE.match(value)):
-            _put(record, "state", state[2].upper(), at)
+            put(record, "state", state[2].upper(), at)
             record.since = iso_time(value)
             record.state_reason = (state[1] or "").strip() or (None if record.since else state[3] or None)
         elif key == "biterrorrate":
-            _put(record, "bit_error_rate", source.number(at, value), at)
+            put(record, "bit_error_rate", source.number(at, value), at)
         elif key == "speed":
-            _put(record, "speed", text_or_none(value.partition(" ")[0]), at)
+            put(record, "speed", text_or_none(value.partition(" ")[0]), at)
         elif key in ("fec", "fault"):
-            _put(record, key, value if key == "fec" and value.strip("-") else text_or_none(value), at)
+            put(record, key, value if key == "fec" and value.strip("-") else text_or_none(value), at)
