@@ -4,6 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
+CONSOLE_KINDS = ("stdout", "vllm")
+PROCESS_KINDS = ("plog", "device_process")
+
 
 @dataclass(eq=False)
 class LogFile:

@@ -13,7 +13,7 @@ from typing import IO, cast
 
 from ...module_utils.logscan.kinds import CONSOLE, DATA, has_job_output, is_prose, kind_of
 from ...module_utils.logscan.scan import scan
-from ..evidence.logs import LogFile
+from ..evidence.logs import PROCESS_KINDS, LogFile
 from ..text import decode
 from .archives import is_archive
 from .dumps.files import InputFile, Place, place_of, stem
@@ -73,7 +73,7 @@ class JobLogs:
         folders: dict[Place, str] = {}
         for file, one in self._files.items():
             names = [stem(part) for part in file.place[:-1]]
-            if one.kind in ("plog", "device_process") and one.host in names and not one.is_direct:
+            if one.kind in PROCESS_KINDS and one.host in names and not one.is_direct:
                 folders[file.place[: len(names) - names[::-1].index(one.host)]] = one.host
         for file, one in self._files.items():
             if not one.kind and _LOG_NAME.search(file.place[-1]) and not is_in_layout(file.place):

@@ -10,7 +10,7 @@ from fnmatch import fnmatchcase
 from functools import cache, lru_cache
 from typing import NamedTuple, cast
 
-from ..evidence.logs import LogFile
+from ..evidence.logs import CONSOLE_KINDS, PROCESS_KINDS, LogFile
 from ..rules.profile import LOG_KINDS, Profile, Signature
 from .event_ids import Mention, family, labels, mentions
 from .matching import Matcher, anchor, fewest
@@ -19,10 +19,8 @@ from .signatures import table
 from .times import last_process_time, line_time
 
 _TABLES = ("npu", "driver", "server", "network", "host", "cluster", "runtime", "hccl", "services")
-_PROCESS_KINDS = ("plog", "device_process")
 _DEVICE_KINDS = ("slog_os", "slog_device", "slog_host", "hisi_logs")
 _SYSTEM_KINDS = ("messages", "dmesg", "vmcore_dmesg", "sysmonitor")
-_CONSOLE_KINDS = ("stdout", "vllm")
 _ROLES = ("cause", "symptom", "note")
 _ADDED_RANKS = {"hardware": 30, "host": 30, "network": 30, "operator": 10}
 _MAX_LINE, _MAX_CODES = 4000, 12
@@ -84,12 +82,12 @@ def keywords(profile: Profile | None = None) -> dict[str, list[str]]:
     """By kind of log: strings of which every line that can match holds one. Process logs need only their errors."""
     added = profile.signatures if profile else ()
     found = {}
-    for kind in (kind for kind in LOG_KINDS if kind not in _PROCESS_KINDS):
+    for kind in (kind for kind in LOG_KINDS if kind not in PROCESS_KINDS):
         words = [*labels(kind), *_matcher(_groups(kind)).anchors]
         words += [anchor(pattern) for signature in added if kind in signature.logs for pattern in signature.match]
-        if kind in _CONSOLE_KINDS:
+        if kind in CONSOLE_KINDS:
             words += _matcher(("kernel",)).anchors
-        if kind in _CONSOLE_KINDS + _SYSTEM_KINDS:
+        if kind in CONSOLE_KINDS + _SYSTEM_KINDS:
             words.append("[ERROR]")
         found[kind] = fewest(words)
     return found
@@ -109,7 +107,7 @@ def find_events(logs: Iterable[LogFile], profile: Profile | None = None) -> list
 
 
 def _groups(kind: str) -> tuple[str, ...]:
-    if kind in _PROCESS_KINDS:
+    if kind in PROCESS_KINDS:
         return ("process",)
     if kind in _SYSTEM_KINDS:
         return ("kernel", "system")
@@ -148,10 +146,10 @@ def _fault_of(space: str, event_id: str) -> tuple[Fault, bool]:
 
 def _records(kind: str, line: str) -> Iterator[tuple[str, tuple[str, ...], int | None]]:
     """Each record of a line that may count, the groups of patterns for it, and the pid of a plog line in a console."""
-    if kind in _PROCESS_KINDS:
+    if kind in PROCESS_KINDS:
         if "[ERROR]" in line:
             yield from ((part, ("process",), None) for part in _ANY_RECORD.split(line) if "[ERROR]" in part)
-    elif kind in _CONSOLE_KINDS:
+    elif kind in CONSOLE_KINDS:
         if record := _ERROR_RECORD.search(line):
             yield line[record.start() :], ("process",), int(record[1])
         else:
@@ -194,7 +192,7 @@ def _hits(log: LogFile, added: Matcher[Fault] | None, job_time: datetime | None)
     # Copying a file gives it a new date, so an imported log takes its year from the job.
     near = job_time if job_time and log.collected is None else _mid_year(log)
     folder_time = _folder_time(path)
-    file_pid = _number(_FILE_PID.search(path)) if log.kind in _PROCESS_KINDS else None
+    file_pid = _number(_FILE_PID.search(path)) if log.kind in PROCESS_KINDS else None
     folder, device_os = _number(_DEVICE_FOLDER.search(path)), _number(_DEVICE_OS.search(path))
     for number, line in log.lines:
         for text, groups, line_pid in _records(log.kind, line[:_MAX_LINE]):

@@ -6,10 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
+from ..evidence.logs import CONSOLE_KINDS, PROCESS_KINDS
 from .records import Attempt, Chip, Confidence, Event, Job
 
-CONSOLE_KINDS = ("stdout", "vllm")
-PROCESS_KINDS = ("plog", "device_process")
 JOB_KINDS = (*PROCESS_KINDS, *CONSOLE_KINDS, "mindie", "mindio", "amct")
 _OTHER_CLOCK_KINDS = ("slog_os", "slog_device", "hisi_logs")
 LEAD = timedelta(minutes=5)

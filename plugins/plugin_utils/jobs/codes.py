@@ -9,7 +9,7 @@ from datetime import datetime
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from ..evidence.logs import LogFile
+from ..evidence.logs import PROCESS_KINDS, LogFile
 from ..tables import load_table
 from .records import Category, Event, Role, Text, quote
 from .times import line_time
@@ -79,7 +79,7 @@ def code_events(logs: Iterable[LogFile]) -> list[Event]:
     """One event for each code, host and process in the ERROR lines of CANN's process logs."""
     events: dict[tuple[str, str, object], Event] = {}
     for log in logs:
-        if log.kind not in ("plog", "device_process"):
+        if log.kind not in PROCESS_KINDS:
             continue
         named = _PID_IN_NAME.search(log.path)
         pid = int(named[1]) if named else None

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from ..evidence.logs import CONSOLE_KINDS
 from ..rules.profile import Profile
 from . import catalogue, console
-from .causes import CONSOLE_KINDS
 
 
 def keywords(profile: Profile | None = None) -> dict[str, list[str]]:

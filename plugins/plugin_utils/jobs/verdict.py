@@ -8,11 +8,11 @@ from datetime import datetime, timedelta
 
 from ..cluster.model import Cluster
 from ..evidence.log_captures import SHARED_STORAGE
-from ..evidence.logs import LogFile
+from ..evidence.logs import CONSOLE_KINDS, LogFile
 from ..rules.findings import Finding, Place, Severity, Wording, one_root
 from ..rules.profile import Profile
 from .catalogue import find_events, is_muted
-from .causes import CONSOLE_KINDS, JOB_KINDS, Failure, explain
+from .causes import JOB_KINDS, Failure, explain
 from .codes import code_events
 from .console import console_events, ended_cleanly
 from .hardware import Hardware, addresses_of, weigh_congestion

@@ -6,15 +6,13 @@ import re
 from collections.abc import Iterable
 from datetime import datetime
 
-from ...evidence.logs import LogFile
+from ...evidence.logs import CONSOLE_KINDS, LogFile
 from ...text import mask_secrets
 from ..codes import explain, fault_of, faults, log_time
 from ..records import Event, Role, Text, quote
 from .choice import real_error
 from .clues import Clue, read_clues
 from .lines import Line, read_lines
-
-KINDS = ("stdout", "vllm")
 
 _BLOCK = 40
 """The lines that one error message may span."""
@@ -33,7 +31,7 @@ _LAUNCHER_RANK = re.compile(r"^ *rank +: (\d{1,7}) \(local_rank")
 
 def console_events(logs: Iterable[LogFile]) -> list[Event]:
     """For each console log, its real error first, then what wrapped or followed it, one event for each kind."""
-    return [event for log in logs if log.kind in KINDS for event in _events(log)]
+    return [event for log in logs if log.kind in CONSOLE_KINDS for event in _events(log)]
 
 
 def ended_cleanly(log: LogFile) -> bool:

@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 
-from ...evidence.logs import LogFile
+from ...evidence.logs import PROCESS_KINDS, LogFile
 from ..times import line_time
 from . import shapes
 from .model import Line, Process, Sign, seconds
@@ -51,7 +51,7 @@ def _on_host_clock(records: list[_Record], stamp: str) -> list[_Record]:
 def _by_pid(logs: Sequence[LogFile]) -> dict[_Key, list[_Record]]:
     """The folder is in the key because two containers on one host can hold the same pid."""
     found: dict[_Key, list[_Record]] = defaultdict(list)
-    for log in (log for log in logs if log.kind in ("plog", "device_process")):
+    for log in (log for log in logs if log.kind in PROCESS_KINDS):
         path = log.path.replace("\\", "/")
         folder, name = shapes.FOLDER_TAIL.sub("", path, count=1), shapes.FILE_NAME.search(path)
         if not name:
