@@ -13,3 +13,8 @@ def diagnose(capsys, tmp_path):
     from support.command import run_diagnose
 
     return partial(run_diagnose, capsys, tmp_path / "out")
+
+
+def pytest_make_parametrize_id(val, argname):
+    """Packed bytes hold the time of packing, and parallel workers must agree on every test's name."""
+    return argname if isinstance(val, bytes) else None
