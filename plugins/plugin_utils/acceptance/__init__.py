@@ -1,0 +1,1 @@
+"""Judging an acceptance run, and the record that is signed."""

@@ -1,0 +1,1 @@
+"""Planning an acceptance run, and steering it across the hosts."""

@@ -1,0 +1,97 @@
+"""The stored form of an acceptance run: `<output>/acceptance/<name>/`, with a file for each host.
+
+The ordinary bundles that were collected before and after the load lie in its own `bundles/`, so the folder
+holds all that is needed to judge the run again.
+"""
+
+from __future__ import annotations
+
+import json
+import secrets
+import time
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from ..errors import InputError
+from ..files import make_folder, write_text
+from .bundle import visit_files
+from .records import Capture, Device, Problem
+from .trials import AcceptanceRun, Halt, HostTrials, Step, Trial
+
+FORMAT = 1
+MANIFEST = "npuops-acceptance.json"
+RUNS = "acceptance"
+_DAMAGE = (OSError, ValueError, KeyError, TypeError, AttributeError)
+
+
+def create_run(output: Path, hosts: Sequence[Device], level: str | None, now: float | None = None) -> Path:
+    now = time.time() if now is None else now
+    folder = make_folder(output / RUNS / f"{time.strftime('%Y%m%dT%H%M%SZ', time.gmtime(now))}-{secrets.token_hex(4)}")
+    manifest = {"format": FORMAT, "time": now, "level": level, "hosts": [asdict(host) for host in hosts]}
+    write_text(folder / MANIFEST, json.dumps(manifest, ensure_ascii=False))
+    return folder
+
+
+def is_run(folder: Path) -> bool:
+    return (folder / MANIFEST).is_file()
+
+
+def list_runs(output: Path) -> list[Path]:
+    """Oldest first."""
+    return sorted(folder for folder in (output / RUNS).glob("*") if is_run(folder))
+
+
+def write_host(folder: Path, host: HostTrials) -> None:
+    path = host_file(folder, host.device.name)
+    make_folder(path.parent)
+    write_text(path, json.dumps(asdict(host), ensure_ascii=False))
+
+
+def host_file(folder: Path, name: str) -> Path:
+    return visit_files(folder / "hosts", name)[1]
+
+
+def read_run(folder: Path) -> AcceptanceRun:
+    path = folder / MANIFEST
+    try:
+        manifest = json.loads(path.read_bytes())
+        if manifest["format"] > FORMAT:
+            raise InputError(f"{path}: format {manifest['format']} is newer than this release; upgrade npuops")
+        started, level = float(manifest["time"]), manifest["level"]
+        devices = [Device(**entry) for entry in manifest["hosts"]]
+    except _DAMAGE as error:
+        raise InputError(f"{path}: the manifest is damaged ({error}); copy this run again") from error
+    return AcceptanceRun(folder.name, started, level, [read_host(folder, device) for device in devices])
+
+
+def read_host(folder: Path, device: Device) -> HostTrials:
+    """A host that has no file yet has an empty plan. One whose file is damaged says so in its halt."""
+    path = host_file(folder, device.name)
+    if not path.exists():
+        return HostTrials(device)
+    try:
+        record = json.loads(path.read_bytes())
+        survey, plan = list(map(_capture, record["survey"])), list(map(_step, record["plan"]))
+        return HostTrials(device, survey, plan, list(map(_trial, record["trials"])), _halt(record), record["detail"])
+    except _DAMAGE as error:
+        return HostTrials(device, halt=Halt.FAILED, detail=f"{path.name} is damaged: {error}")
+
+
+def _step(entry: dict[str, Any]) -> Step:
+    return Step(**{**entry, "devices": tuple(entry["devices"]), "peers": tuple(entry["peers"])})
+
+
+def _trial(entry: dict[str, Any]) -> Trial:
+    capture = _capture(entry["capture"]) if entry["capture"] else None
+    samples = list(map(_capture, entry["samples"]))
+    return Trial(entry["step"], int(entry["attempt"]), capture, _halt(entry), entry["detail"], samples)
+
+
+def _capture(entry: dict[str, Any]) -> Capture:
+    return Capture(**{**entry, "problem": Problem(entry["problem"]) if entry["problem"] else None})
+
+
+def _halt(entry: dict[str, Any]) -> Halt | None:
+    return Halt(entry["halt"]) if entry["halt"] else None

@@ -1,0 +1,90 @@
+"""What an acceptance run set out to do on each host, and what came of it, before anything is judged."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from enum import Enum
+
+from .records import Capture, Device
+
+
+class Halt(str, Enum):
+    """Why a step did not run, or not to its end. The values are stored in acceptance runs."""
+
+    UNREACHABLE = "unreachable"
+    NO_CONSENT = "no_consent"
+    NOT_IDLE = "not_idle"
+    IN_SERVICE = "in_service"
+    LOCKED = "locked"
+    NOT_ROOT = "not_root"
+    NO_TOOLBOX = "no_toolbox"
+    NO_MPI = "no_mpi"
+    NO_PEER = "no_peer"
+    NO_SUCH_DEVICE = "no_such_device"
+    INTRUDER = "intruder"
+    TOO_HOT = "too_hot"
+    UNWATCHED = "unwatched"
+    """The temperature or the processes could not be read, so load was not safe."""
+    TIME_LIMIT = "time_limit"
+    CANCELLED = "cancelled"
+    INTERRUPTED = "interrupted"
+    NOT_RESTORED = "not_restored"
+    FAILED = "failed"
+
+
+@dataclass(frozen=True)
+class Step:
+    """One command of a host's plan."""
+
+    id: str
+    """Unique in the plan and the same in a retest, such as `flops.fp16:3`. What precedes the colon names the variant."""
+    test: str
+    """flops, bandwidth, p2p, signal, stress, power, prbs, health, allreduce or superpod."""
+    command: str
+    """As a person would type it. Empty where the step is not applicable."""
+    devices: tuple[int, ...] = ()
+    """The logic ids that it must give a result for; for a pair, source and then destination."""
+    peers: tuple[str, ...] = ()
+    """The other hosts that take part."""
+    not_applicable: str | None = None
+    """Why the product lacks this test: a key of acceptance/lacks.yml."""
+
+
+@dataclass
+class Trial:
+    """One attempt at a step."""
+
+    step: str
+    attempt: int
+    """From 1. Each retest adds one and keeps the earlier trials."""
+    capture: Capture | None = None
+    """None if the command never started."""
+    halt: Halt | None = None
+    detail: str = ""
+    """What the host said about the halt."""
+    samples: list[Capture] = field(default_factory=list)
+    """`npu-smi info` and `npu-smi info -t common -i N`, read while the command ran, oldest first."""
+
+
+@dataclass
+class HostTrials:
+    """One host's part of a run. A step with no trial has not run."""
+
+    device: Device
+    survey: list[Capture] = field(default_factory=list)
+    """What says which chips, serials and versions the host has: the output of read-only commands."""
+    plan: list[Step] = field(default_factory=list)
+    trials: list[Trial] = field(default_factory=list)
+    halt: Halt | None = None
+    """Why the host as a whole was not tested, or not to the end."""
+    detail: str = ""
+
+
+@dataclass
+class AcceptanceRun:
+    name: str
+    time: float | None
+    """None for saved output."""
+    level: str | None
+    """None where tests were named, and for saved output."""
+    hosts: list[HostTrials]
