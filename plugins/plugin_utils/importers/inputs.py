@@ -15,6 +15,7 @@ from ..evidence.bundle import is_bundle, read_bundle
 from ..evidence.clean import DEMO
 from ..evidence.logs import LogFile
 from ..evidence.records import VisitRef
+from ..evidence.trials import AcceptanceRun
 from ..text import clean_terminal, decode
 from .archives import MAX_ENTRY_BYTES, MAX_NESTING, Budget, Refusal, is_archive, is_workbook, unpack
 from .dumps.dump import Dump
@@ -43,6 +44,8 @@ class Inputs:
     """Workbooks, each with its name as the user knows it."""
     logs: list[LogFile] = field(default_factory=list)
     """Job logs, and the system and device logs that lie outside any dump."""
+    runs: list[AcceptanceRun] = field(default_factory=list)
+    """Stored acceptance runs, and one more for all saved output of ascend-dmi and hccl_test."""
 
 
 def read_inputs(paths: Sequence[Path], scratch: Path, keywords: Keywords | None = None) -> Inputs:

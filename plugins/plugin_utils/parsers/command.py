@@ -25,6 +25,8 @@ class Command:
     lane: int | None = None
     module: int | None = None
     variant: str | None = None  # what else changes the answer: verbose, brief, v2, a ping's address...
+    devices: tuple[int, ...] = ()  # the logic ids given to ascend-dmi; for a pair, source and then destination
+    flags: frozenset[str] = frozenset()  # how ascend-dmi tests: all, stress, auto_test, card, cross_node, fixed...
     filtered: bool = field(default=False, compare=False)  # lines were left out, so absence proves nothing
 
     def __post_init__(self) -> None:

@@ -22,6 +22,7 @@ _BOARD = {
     "firmwareversion": "firmware_version",
     "compatibility": "compatibility",
     "chipname": "chip_name",
+    "npuname": "npu_name",
     "pciebusinfo": "bus_id",
     "pcideviceid": "device_id",
 }

@@ -85,6 +85,7 @@ class Board(ParsedBlock):
     firmware_version: str | None = None
     compatibility: str | None = None
     chip_name: str | None = None
+    npu_name: str | None = None  # on A3, the chip's bin, such as 9382
     chip_count: int | None = None
     bus_id: str | None = None
     device_id: str | None = None  # as PciFunction.device_id
