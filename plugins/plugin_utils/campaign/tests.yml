@@ -1,0 +1,240 @@
+# Every acceptance test, in the order in which it runs: what only reads comes first, what may reset a chip last.
+# Flags, products and times follow the ToolBox guide (5.0 to 26.2). The test option stands first, since alone
+# -p is the power test and -r a reset.
+#
+#   run       {d} a device, {ds} and {dd} a pair, {list} the devices, {only} " -d LIST" if devices were named,
+#             {cann} " -p PATH" if CANN is not in its usual place; other names are options
+#   instead   by product, another command
+#   each      device, card (its first chip), pair or card_pair; without it, one step for the host
+#   products  those that have the test; `lacks` is the reason for the others, a key of acceptance/lacks.yml
+#   least     how many devices it takes
+#   needs     consents. A test that needs none disturbs no job
+#   twin      the --dg test that gives the vendor's verdict on these numbers; it is added to the plan
+#   takes     seconds, as a rule; `lasts` names an option whose seconds come on top; `limit` replaces the usual time limit
+#   sampled   power, temperature and frequency are kept while it runs
+
+products:
+  # By the chip's name in npu-smi. The first match counts. Two 310P chips on a card make a Duo.
+  a2: '910B\d'
+  a3: '910(C\d*|_?\d{4}\w*)?$'
+  first: '910'
+  310p: '310P'
+  310b: '310B'
+  "310": '310|MiniD'
+  "950": '950'
+
+options:
+  flops_et: {least: 10, most: 80, default: null}
+  size: {unit: bytes, least: 1, most: 536870912, default: 268435456}
+  bandwidth_et: {least: 1, most: 1000, default: 40}
+  stress_time: {unit: seconds, least: 60, most: 604800, default: 300}
+  aicore_rounds: {least: 1, most: 100, default: 3}
+  power_time: {unit: seconds, least: 60, most: 604800, default: 300}
+  power_interval: {unit: seconds, least: 1, most: 5, default: 5}
+  prbs_time: {unit: seconds, least: 3, most: 10, default: 3}
+
+levels:
+  quick:
+    tests: &quick [health.compatibility, health.driver, health.cann, health.device, health.network, health.hbm, signal,
+                   flops.fp16, bandwidth.h2d, bandwidth.d2h, bandwidth.d2d]
+  standard:
+    tests: &standard [*quick, flops, p2p.pair, p2p.card, health.aicore, stress.hbm, power.fp16, allreduce]
+  burn-in:
+    tests: [*standard, bandwidth, p2p, stress, power, superpod]
+    with_consent: {reset: [stress.hbm_auto]}
+    options: {stress_time: 7200, power_time: 3600}
+
+# A test's name stands for all its variants but those marked `by_name`.
+tests:
+  health.compatibility: {run: "ascend-dmi -c{cann}", takes: 5}
+  health.driver: {run: "ascend-dmi --dg -i driver --fmt json -q", takes: 7}
+  health.cann: {run: "ascend-dmi --dg -i cann{cann} --fmt json -q", takes: 7}
+  health.device: {run: "ascend-dmi --dg -i device{only} --fmt json -q", takes: 4}
+  health.network:
+    run: "ascend-dmi --dg -i network{only} --fmt json -q"
+    products: &roce [first, a2, a3]
+    lacks: no_roce
+    takes: 60
+
+  signal.pcie:
+    run: "ascend-dmi --sq -t pcie -d {list} -q"
+    first_chips: [duo]
+    products: [first, a2, 310p, duo, "950"]
+    lacks: no_pcie_eye
+    twin: signal.dg
+    takes: 60
+  signal.hccs:
+    run: "ascend-dmi --sq -t hccs -d {list} -q"
+    products: [a2, a3]
+    lacks: no_hccs
+    least: 2
+    twin: signal.dg
+    takes: 60
+    limit: 2400
+  signal.roce: {run: "ascend-dmi --sq -t roce -d {list} -q", products: *roce, lacks: no_roce, twin: signal.dg, takes: 60}
+  signal.ub: {run: "ascend-dmi --sq -t ub -d {list} -q", products: ["950"], lacks: no_ub, twin: signal.dg, takes: 60}
+  signal.dg:
+    # {links} is " --lt" with the product's link types, from ToolBox 7.3.0.
+    run: "ascend-dmi --dg -i signalQuality{only}{links} --fmt json -q"
+    products: [first, a2, a3, 310p, duo, "950"]
+    lacks: no_eye
+    takes: 90
+    limit: 2400
+
+  # The 26.1 guide lists this among the items that disturb jobs.
+  health.hbm:
+    run: "ascend-dmi --dg -i hbm -d {d} --fmt json -q"
+    instead: {310p: &memory "ascend-dmi --dg -i chipMemory -d {d} --fmt json -q", duo: *memory}
+    each: device
+    products: &large [first, a2, a3, 310p, duo, "950"]
+    lacks: no_memory_test
+    needs: [load]
+    takes: 4
+
+  flops.fp16: &flops
+    run: "ascend-dmi -f -t fp16 -d {d}{et} --fmt json -q"
+    each: device
+    per_card: [a3]
+    needs: [load]
+    twin: flops.dg
+    takes: 15
+  flops.int8: {<<: *flops, run: "ascend-dmi -f -t int8 -d {d}{et} --fmt json -q"}
+  flops.bf16: &wide
+    <<: *flops
+    run: "ascend-dmi -f -t bf16 -d {d}{et} --fmt json -q"
+    products: [a2, a3]
+    lacks: no_data_type
+  flops.fp32: {<<: *wide, run: "ascend-dmi -f -t fp32 -d {d}{et} --fmt json -q"}
+  flops.hf32: {<<: *wide, run: "ascend-dmi -f -t hf32 -d {d}{et} --fmt json -q"}
+  flops.all: {run: "ascend-dmi -f -t fp16 --all{et} --fmt json -q", whole: true, needs: [load], twin: flops.dg, takes: 20}
+  flops.dg: {run: "ascend-dmi --dg -i aiflops{only} --fmt json -q", needs: [load], takes: 60}
+
+  bandwidth.h2d: &copy
+    run: "ascend-dmi --bw -t h2d -d {d} -s {size} --et {bandwidth_et} --fmt json -q"
+    each: device
+    products: [first, a2, a3, 310p, duo, "310", "950"]
+    lacks: no_host_link
+    needs: [load]
+    twin: bandwidth.dg
+    takes: 10
+  bandwidth.d2h: {<<: *copy, run: "ascend-dmi --bw -t d2h -d {d} -s {size} --et {bandwidth_et} --fmt json -q"}
+  # A2 and A3 refuse -s and --et for d2d.
+  bandwidth.d2d: {run: "ascend-dmi --bw -t d2d -d {d} --fmt json -q", each: device, needs: [load], twin: bandwidth.dg, takes: 20}
+  bandwidth.h2d_step: {<<: *copy, run: "ascend-dmi --bw -t h2d -d {d} --fmt json -q"}
+  bandwidth.d2h_step: {<<: *copy, run: "ascend-dmi --bw -t d2h -d {d} --fmt json -q"}
+  bandwidth.d2d_fixed:
+    <<: *copy
+    run: "ascend-dmi --bw -t d2d -d {d} -s {size} --et {bandwidth_et} --fmt json -q"
+    products: [first, 310p, duo, "310", 310b]
+    lacks: no_d2d_size
+
+  p2p.pair: &p2p
+    run: "ascend-dmi --bw -t p2p --ds {ds} --dd {dd} -s {size} --et {bandwidth_et} --fmt json -q"
+    each: pair
+    products: [first, a2, a3, duo, "950"]
+    lacks: no_p2p
+    least: 2
+    needs: [load]
+    twin: bandwidth.dg
+    takes: 10
+  # The matrix ignores --fmt.
+  p2p.matrix: {<<: *p2p, run: "ascend-dmi --bw -t p2p -q", each: null, whole: true, takes: 300}
+  p2p.card: {<<: *p2p, run: "ascend-dmi --bw -t p2p --mode card -q", each: null, whole: true, products: [a3], lacks: no_card_mode, takes: 300}
+  bandwidth.dg: {run: "ascend-dmi --dg -i bandwidth{only} --fmt json -q", needs: [load], takes: 300, limit: 2400}
+
+  health.aicore: &aicore
+    run: "ascend-dmi --dg -i aicore{only} --fmt json -q"
+    products: &modern [a2, a3, "950"]
+    lacks: no_aicore_test
+    needs: [load]
+    root: true
+    takes: 480
+  health.nic:
+    run: "ascend-dmi --dg -i nic{only} --fmt json -q"
+    by_name: true
+    products: [a2, a3]
+    lacks: no_nic_test
+    needs: [load]
+    takes: 600
+    limit: 7200
+
+  power.fp16: &power
+    run: "ascend-dmi -p -t fp16 --dur {power_time} --it {power_interval} --pm history -q"
+    whole: true
+    needs: [load]
+    twin: power.tdp_dg
+    takes: 30
+    lasts: power_time
+    sampled: true
+  power.int8:
+    <<: *power
+    run: "ascend-dmi -p -t int8 --dur {power_time} --it {power_interval} --pm history -q"
+    products: [first, 310p, duo, "310", 310b]
+    lacks: no_int8_power
+  power.tdp: &pressure
+    <<: *power
+    run: "ascend-dmi -p -pt tdp --dur {power_time} --it {power_interval} --pm history -q"
+    products: *modern
+    lacks: no_pressure_type
+  power.edp: {<<: *pressure, run: "ascend-dmi -p -pt edp --dur {power_time} --it {power_interval} --pm history -q", twin: power.edp_dg}
+  power.tdp_dg: {<<: *pressure, run: "ascend-dmi --dg -i tdp -s --st {power_time} --fmt json -q", twin: null, limit: 2400}
+  power.edp_dg: {<<: *pressure, run: "ascend-dmi --dg -i edp -s --st {power_time} --fmt json -q", twin: null, limit: 2400}
+
+  stress.hbm: &hbm
+    run: "ascend-dmi --dg -i hbm -s --st {stress_time}{only} --fmt json -q"
+    instead: {310p: &memory_stress "ascend-dmi --dg -i chipMemory -s --st {stress_time}{only} --fmt json -q", duo: *memory_stress}
+    products: *large
+    lacks: no_memory_test
+    needs: [load]
+    takes: 120
+    lasts: stress_time
+    limit: 28800
+    sampled: true
+  stress.aicore:
+    <<: *aicore
+    run: "ascend-dmi --dg -i aicore -s --sc {aicore_rounds}{only} --fmt json -q"
+    times: aicore_rounds
+    takes: 900
+    sampled: true
+  stress.hbm_auto:
+    <<: *hbm
+    run: "ascend-dmi --dg -i hbm -s --auto-test --st {stress_time}{only} --fmt json -q"
+    instead: {}
+    by_name: true
+    products: [first, a2, a3, "950"]
+    lacks: no_hbm
+    needs: [load, reset]
+    root: true
+    takes: 3600
+
+  prbs.check: &prbs
+    run: "ascend-dmi --prbs-check -d {d} --dur {prbs_time} --fmt json -q"
+    each: device
+    products: *modern
+    lacks: no_prbs
+    loopback: [a2, a3]
+    needs: [load, link_down]
+    root: true
+    twin: prbs.dg
+    takes: 40
+    lasts: prbs_time
+  prbs.dg: {<<: *prbs, run: "ascend-dmi --dg -i prbs -d {d} --td {prbs_time} --fmt json -q", twin: null, limit: 1200}
+
+  # These run on two hosts, once both have finished the tests above.
+  allreduce.pair:
+    run: "mpirun -f hostfile -n {ranks} all_reduce_test -p {chips} -b 8K -e 1G -f 2 -d fp32 -o sum -c 1"
+    across: true
+    whole: true
+    products: [first, a2, a3, "950"]
+    lacks: no_roce
+    needs: [load]
+    takes: 120
+  superpod.p2p:
+    run: "ascend-dmi --bw -t p2p --sp {end} --ip {peer} --hip {own} -q"
+    across: true
+    whole: true
+    products: [a3]
+    lacks: no_super_pod
+    needs: [load]
+    root: true
+    takes: 120
