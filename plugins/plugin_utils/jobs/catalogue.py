@@ -11,7 +11,8 @@ from functools import cache, lru_cache
 from typing import NamedTuple, cast
 
 from ..evidence.logs import CONSOLE_KINDS, PROCESS_KINDS, LogFile
-from ..rules.profile import LOG_KINDS, Profile, Signature
+from ..rules.profile import Profile
+from ..rules.sections.signatures import LOG_KINDS, Signature
 from .event_ids import Mention, family, labels, mentions
 from .matching import Matcher, anchor, fewest
 from .records import Category, Event, Role, Text, quote

@@ -28,6 +28,9 @@ def with_logs(devices: Sequence[Coverage], verdict: JobsVerdict) -> list[Coverag
     for job in verdict.open_ended:
         host = next((name for name in by_host if name in job.attempts[-1].hosts), next(iter(by_host)))
         entries[host] = _with_gaps(entries[host], [Gap("", "no_end", job.name)])
+    if verdict.not_found:
+        for host in list(by_host or entries)[:1]:
+            entries[host] = _with_gaps(entries[host], [Gap(verdict.not_found, "no_such_job")])
     return list(entries.values())
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from ..evidence.logs import CONSOLE_KINDS
 from ..rules.profile import Profile
 from . import catalogue, console
+from .choice import BINDS
 
 
 def keywords(profile: Profile | None = None) -> dict[str, list[str]]:
@@ -12,4 +13,5 @@ def keywords(profile: Profile | None = None) -> dict[str, list[str]]:
     wanted = dict(catalogue.keywords(profile))
     for kind in CONSOLE_KINDS:
         wanted[kind] = list(dict.fromkeys([*wanted.get(kind, ()), *console.keywords()]))
+    wanted["volcano_scheduler"] = [*wanted.get("volcano_scheduler", ()), BINDS]
     return wanted

@@ -31,3 +31,5 @@ class JobsVerdict:
     open_ended: list[Job] = field(default_factory=list)
     """Jobs whose logs show neither a fault nor a clean end."""
     logs: list[LogFile] = field(default_factory=list)
+    not_found: str | None = None
+    """The job that was asked for, if no log bears its name."""

@@ -13,6 +13,7 @@ from ..rules.findings import Finding, Place, Severity, Wording, one_root
 from ..rules.profile import Profile
 from .catalogue import find_events, is_muted
 from .causes import JOB_KINDS, Failure, explain
+from .choice import current_jobs, logs_of, named_jobs
 from .codes import code_events
 from .console import console_events, ended_cleanly
 from .hardware import Hardware, addresses_of, weigh_congestion
@@ -22,17 +23,17 @@ from .slowdown import slowdown_events
 from .stories import JobsVerdict, Story
 from .times import consoles_of_older_runs
 
-STILL_CURRENT = timedelta(hours=1)
-"""A job that ended longer than this before the newest one started is history."""
 RECENT = timedelta(hours=24)
 MOST_NOTES = 20
 MOST_FOLDED_QUOTES = 6
 
 
-def judge_jobs(logs: Sequence[LogFile], cluster: Cluster, hardware: Sequence[Finding], profile: Profile) -> JobsVerdict:
+def judge_jobs(
+    logs: Sequence[LogFile], cluster: Cluster, hardware: Sequence[Finding], profile: Profile, wanted: str | None = None
+) -> JobsVerdict:
     """A fault among `hardware` that ended a job gets that job's findings as its effects."""
     if not logs:
-        return JobsVerdict()
+        return JobsVerdict(not_found=wanted)
     found = [*console_events(logs), *find_events(logs, profile), *code_events(logs)]
     # A file can be both a console log and saved command output.
     cited = {(quote.source, quote.line) for root in hardware for quote in root.evidence}
@@ -45,8 +46,9 @@ def judge_jobs(logs: Sequence[LogFile], cluster: Cluster, hardware: Sequence[Fin
     verdict = JobsVerdict(analyse(logs, events, addresses_of(cluster)) or _unnamed_job(logs, events), logs=list(logs))
     linker = Hardware(cluster, hardware)
     told: set[Event] = set()
-    for job in _current(verdict.jobs):
-        failures = _failures(job, [event for event in events if event not in told])
+    chosen, relevant = _choose(verdict, events, wanted)
+    for job in chosen:
+        failures = _failures(job, [event for event in relevant if event not in told])
         for failure in failures:
             told.update((failure.cause, *failure.effects))
             failure.effects += weigh_congestion(failure, logs)
@@ -74,11 +76,20 @@ def _unnamed_job(logs: Sequence[LogFile], events: Sequence[Event]) -> list[Job]:
     return [Job(hosts[0], [Attempt()])] if hosts else []
 
 
-def _current(jobs: list[Job]) -> list[Job]:
-    """Newest first."""
-    newest = max((job.attempts[0].start for job in jobs if job.attempts[0].start), default=None)
-    current = [job for job in jobs if not (newest and (end := job.attempts[-1].end) and newest - end > STILL_CURRENT)]
-    return sorted(current, key=lambda job: job.attempts[-1].end or datetime.min, reverse=True)
+def _choose(verdict: JobsVerdict, events: list[Event], wanted: str | None) -> tuple[list[Job], list[Event]]:
+    """The jobs to judge, newest first, and the events that may explain them."""
+    if wanted:
+        if named := named_jobs(wanted, verdict.jobs, verdict.logs):
+            return named, events
+        if own := set(logs_of(wanted, verdict.logs)):
+            # It died before any rank wrote a process log.
+            verdict.jobs.append(Job(wanted, [Attempt()]))
+            hosts = {log.host for log in own}
+            return verdict.jobs[-1:], [
+                one for one in events if one.log in own or (one.log.host in hosts and one.log.kind not in JOB_KINDS)
+            ]
+        verdict.not_found = wanted
+    return current_jobs(verdict.jobs), events
 
 
 def _failures(job: Job, events: list[Event]) -> list[Failure]:

@@ -11,7 +11,7 @@ from ansible_collections.npuops.ascend.plugins.plugin_utils.importers.inputs imp
 from ansible_collections.npuops.ascend.plugins.plugin_utils.jobs.catalogue import faults, find_events, keywords
 from ansible_collections.npuops.ascend.plugins.plugin_utils.jobs.matching import Matcher, holds, pieces
 from ansible_collections.npuops.ascend.plugins.plugin_utils.jobs.records import Category, Role
-from ansible_collections.npuops.ascend.plugins.plugin_utils.rules.profile import CATEGORIES, LOG_KINDS
+from ansible_collections.npuops.ascend.plugins.plugin_utils.rules.sections.signatures import CATEGORIES, LOG_KINDS
 from support import CORPUS, needs_corpus
 
 KIND_OF_GROUP = {"process": "plog", "driver": "slog_os", "kernel": "dmesg", "system": "messages"}

@@ -1,0 +1,120 @@
+"""Which of the jobs in the logs are judged."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from datetime import datetime, timedelta, timezone
+from fnmatch import fnmatchcase
+
+from ..evidence.logs import LogFile
+from .causes import JOB_KINDS, LEAD, TAIL
+from .records import Job
+from .times import line_time
+
+STILL_CURRENT = timedelta(hours=1)
+STILL_ASKED_ABOUT = timedelta(hours=24)
+_POD = re.compile(r"/pods/(?P<space>[^_/]+)_(?P<pod>[^_/]+)_")
+_POD_LINK = re.compile(r"/containers/(?P<pod>[^_/]+)_(?P<space>[^_/]+)_")
+BINDS = "Binding Task <"
+_BINDING = re.compile(BINDS + r"(?P<space>[^/>]+)/(?P<pod>[^>]+)> to node <(?P<node>[^>]+)>")
+
+
+def current_jobs(jobs: Sequence[Job]) -> list[Job]:
+    """Those that ended near or after the start of the newest. If none of them failed, the last that did that day."""
+    newest = max((job.attempts[0].start for job in jobs if job.attempts[0].start), default=None)
+
+    def age(job: Job) -> timedelta:
+        end = job.attempts[-1].end
+        return newest - end if newest and end else timedelta()
+
+    current = [job for job in jobs if age(job) <= STILL_CURRENT]
+    if not any(map(_failed, current)):
+        current += newest_first([job for job in jobs if _failed(job) and age(job) <= STILL_ASKED_ABOUT])[:1]
+    return newest_first(current)
+
+
+def newest_first(jobs: Sequence[Job]) -> list[Job]:
+    return sorted(jobs, key=lambda job: job.attempts[-1].end or datetime.min, reverse=True)
+
+
+def logs_of(wanted: str, logs: Sequence[LogFile]) -> list[LogFile]:
+    """The logs of the pods that `ascend_job` names, and those in a folder of that name."""
+    return [log for log in logs if log.kind in (*JOB_KINDS, "rank_table") and _bears_name(wanted, log.path)]
+
+
+def named_jobs(wanted: str, jobs: Sequence[Job], logs: Sequence[LogFile]) -> list[Job]:
+    """Process logs hold no job name, so a job is known by where they lie, or else by its pods' hosts and times."""
+    own = logs_of(wanted, logs)
+    pids = {
+        (log.host, int(pid[1])) for log in own if log.kind == "plog" and (pid := re.search(r"plog-(\d+)_", log.path))
+    }
+    chosen = [
+        job
+        for job in jobs
+        if fnmatchcase(job.name, wanted) or any(not pids.isdisjoint(one.processes) for one in job.attempts)
+    ]
+    if chosen:
+        return newest_first(chosen)
+    sightings = [*((log.host, _last_written(log)) for log in own), *_bindings(wanted, logs)]
+    hosts = {host for host, _ in sightings}
+    # A job with ranks on a host that has none of these pods is a neighbour.
+    candidates = [job for job in jobs if any(one.hosts and one.hosts <= hosts for one in job.attempts)] or jobs
+    found = (job for host, times in sightings for job in _running_at(candidates, host, times))
+    return newest_first(list(dict.fromkeys(found)))
+
+
+def _failed(job: Job) -> bool:
+    return any(attempt.failed_at or attempt.conclusion for attempt in job.attempts)
+
+
+def _bears_name(wanted: str, path: str) -> bool:
+    pod = _POD.search(path) or _POD_LINK.search(path)
+    if pod:
+        return _is_pod_of(wanted, pod["space"], pod["pod"])
+    return any(_is_named(wanted, part) for part in re.split(r"[/\\]", path))
+
+
+def _is_pod_of(wanted: str, namespace: str, pod: str) -> bool:
+    return fnmatchcase(namespace, wanted.rpartition("/")[0] or "*") and _is_named(wanted, pod)
+
+
+def _is_named(wanted: str, name: str) -> bool:
+    job = wanted.rpartition("/")[2]
+    return any(fnmatchcase(name, pattern) for pattern in (job, f"{job}[-_.]*", f"*.{job}"))
+
+
+def _last_written(log: LogFile) -> list[datetime]:
+    """On the host's clock and in UTC, since a container may keep either. An imported file's own date means nothing."""
+    if log.modified is None or log.utc_offset is None:
+        return list(filter(None, (line_time(text) for _, text in log.lines[-50:])))[-1:]
+    utc = datetime.fromtimestamp(log.modified, timezone.utc).replace(tzinfo=None)
+    return [utc + timedelta(seconds=log.utc_offset), utc]
+
+
+def _bindings(wanted: str, logs: Sequence[LogFile]) -> Iterator[tuple[str, list[datetime]]]:
+    """Where and when the scheduler placed the job's pods. Their ranks start a little later."""
+    for log in logs:
+        for _, text in log.lines if log.kind == "volcano_scheduler" else ():
+            bound = _BINDING.search(text)
+            if bound and _is_pod_of(wanted, bound["space"], bound["pod"]):
+                time = line_time(text, datetime.fromtimestamp(log.modified) if log.modified else None)
+                yield bound["node"], [time + LEAD] if time else []
+
+
+def _running_at(jobs: Sequence[Job], host: str, times: Sequence[datetime]) -> list[Job]:
+    spans = [
+        (job, attempt.start - shift, attempt.end - shift)
+        for job in jobs
+        for shift in [timedelta(seconds=job.shifts.get(host, 0))]
+        for attempt in job.attempts
+        if host in attempt.hosts and attempt.start and attempt.end
+    ]
+    if not times:
+        return [job for job, _, _ in spans]
+    for time in times:
+        if running := [job for job, start, end in spans if start - LEAD <= time <= end + TAIL]:
+            return running
+    # A sound job writes no process log for days, while its console goes on.
+    silent = [(start, job) for job, start, _ in spans if start <= max(times) and not _failed(job)]
+    return [max(silent, key=lambda entry: entry[0])[1]] if silent else []
