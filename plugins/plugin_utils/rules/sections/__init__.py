@@ -1,0 +1,1 @@
+"""The sections of a profile, each with the code that reads it."""

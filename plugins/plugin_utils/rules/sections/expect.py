@@ -1,0 +1,32 @@
+"""`expect`: the order, which says what each server should hold."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+import yaml
+
+from ..nodes import NodeReader, items
+
+VERSIONS = ("driver", "firmware", "cann", "toolbox")
+
+
+@dataclass(frozen=True)
+class Order:
+    npu_count: int | None = None
+    chips: tuple[str, ...] = ()
+    """The names that a chip may have; none means any."""
+    versions: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    """By the names in VERSIONS, the versions that are allowed. `*` stands for any text."""
+
+
+def read_order(reader: NodeReader, node: yaml.Node | None) -> Order:
+    given = reader.entries(node, ("npu_count", "chip", *VERSIONS))
+    count = given.pop("npu_count", None)
+    if count and not (reader.scalar(count).isdecimal() and 0 < int(reader.scalar(count)[:4]) <= 128):
+        raise reader.error(count, "npu_count must be a whole number of chips, from 1 to 128")
+    allowed = {name: tuple(map(reader.scalar, items(value))) for name, value in given.items()}
+    for name, texts in allowed.items():
+        if not (texts and all(texts)):
+            raise reader.error(given[name], f"'{name}' is empty; give a value or a list of them, or leave it out")
+    return Order(int(reader.scalar(count)) if count else None, allowed.pop("chip", ()), allowed)
