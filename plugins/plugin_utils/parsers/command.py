@@ -32,3 +32,8 @@ class Command:
     def __post_init__(self) -> None:
         if not self.device_kind:
             object.__setattr__(self, "device_kind", _DEVICE_KINDS.get(self.kind.partition(".")[0], "host"))
+
+    @property
+    def is_toolbox(self) -> bool:
+        """Whether this is ascend-dmi or hccl_test, whose output acceptance judges."""
+        return self.kind.startswith(("dmi.", "hccl."))

@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from .command import Command
+from .dmi_grammar import HCCL_PROGRAMS, ascend_dmi, hccl_test, mpirun
 from .kinds import KINDS
 from .vrp_grammar import identify_vrp
 
@@ -18,11 +19,12 @@ _LONGEST_COMMAND = 1000
 def identify(command: str) -> Command | None:
     """The query that a command line makes; None if it has no parser.
 
-    Of the commands that change something, only the loopback test is known. So this is no licence to run a line.
+    Tests that load a chip or take a link down are known too. So this is no licence to run a line.
     """
     if len(command) > _LONGEST_COMMAND:
         return None
     line = _REDIRECTION.sub(" ", command.lower().replace("\ufeff", "")).strip().rstrip("; ")
+    line = _ANSWER.sub("", line) if "ascend-dmi" in line else line
     head, *pipes = (part.strip() for part in re.split(r"\|(?!\d+ge)", _QUOTED.sub(_hide_operators, line)))
     if any(re.search(r"[;&`\n]|\$\(", part) for part in (head, *pipes)):
         return None
@@ -38,6 +40,9 @@ def identify(command: str) -> Command | None:
 
 _QUOTED = re.compile(r"'[^']*'|\"[^\"]*\"")
 _REDIRECTION = re.compile(r"(?:(?<!\S)[12&])?>>? ?(?:&\d|[^\s|;&]+)|< ?/dev/null")
+_ANSWER = re.compile(
+    r"""^(?:(?:echo|printf)(?: +-e)? +['"]?[yn](?:es|o)?(?:\\n)?['"]?|yes(?: +['"]?y['"]?)?) *\||<<< ?\S+"""
+)
 _WRAPPERS = {"sudo", "timeout", "env", "nice", "nohup", "stdbuf", "time", "command"}
 _WRAPPER_OPTIONS_WITH_VALUE = {"-u", "-s", "-k", "--signal", "--user"}
 
@@ -202,6 +207,9 @@ def _date(words: list[str]) -> Command | None:
 _PROGRAMS: dict[str, Callable[[list[str]], Command | None]] = {
     "hccn_tool": _hccn_tool,
     "npu-smi": _npu_smi,
+    "ascend-dmi": ascend_dmi,
+    **dict.fromkeys(("mpirun", "mpiexec", "mpiexec.hydra", "orterun"), mpirun),
+    **{program: partial(hccl_test, program) for program in HCCL_PROGRAMS},
     "hinicadm5": _hinicadm,
     "ipmcget": _ipmcget,
     "cat": _cat,

@@ -58,23 +58,36 @@ _REPLIES = {
         rf"|{_SHELL_PREFIX}(?:(?:command )?not found|no such file|permission denied|error while loading|operation not)"
     ),
 }
+_REPLIES["toolbox"] = (
+    rf"{_REPLIES['host']}|{_SHELL_PREFIX}.{{0,40}}(?:未找到命令|找不到命令|没有那个文件|权限不够)|段错误|已放弃"
+    r"|error code|a software or internal error|.{0,200}(?:\(core dumped\)|check the environment configuration)"
+    r"|aborted|bus error|terminated$|terminate called|(?:invalid|illegal|unknown|unrecognized|unsupported) "
+    r"|.{0,80}(?:is invalid|(?:is|are|does) not support(?:ed)?\b(?! on docker))|hccn_tool no certificate"
+    r"|(?:hccl|acl) interface return err|this is an error in|.{0,8}bad termination|\[(?:mpiexec|proxy)[@:]"
+    r"|mpirun (?:noticed|detected|was unable|has detected)|orte was unable|ssh: |host key verification failed"
+)
 _REPLY_PATTERNS = {kind: re.compile(pattern, re.I) for kind, pattern in _REPLIES.items()}
 # ...and the first of these that it holds says what went wrong.
 _MEANINGS = [
     (kind, re.compile(pattern, re.I))
     for kind, pattern in (
-        (ErrorKind.DRIVER_FAILED, r"dcmi .{0,12}initiali|error while loading|driver.{0,20}not (?:be )?loaded"),
+        (
+            ErrorKind.DRIVER_FAILED,
+            r"dcmi .{0,12}initiali|error while loading|driver.{0,20}not (?:be )?loaded|load the libdcmi",
+        ),
         (ErrorKind.DENIED, r"permission|privilege|not permitted|sudoers|^sudo: (?:a |no tty|sorry)|\broot\b.{0,9}user"),
         (ErrorKind.BUSY, r"\bbusy\b|try again|try later"),
         (ErrorKind.NO_SUCH_DEVICE, r"invalid (?:card|chip|device|npu)|id is out of|wrong param|parameter of -[ic]\b"),
         (
             ErrorKind.UNSUPPORTED,
             r"not support|n't support|unsupported|unrecognized|unknown (?:command|option)|invalid (?:major|command)"
-            r"|(?:incomplete|ambiguous) command|too many param|not found|no such file|not enabled|is disabled",
+            r"|(?:incomplete|ambiguous) command|too many param|not found|no such file|not enabled|is disabled"
+            r"|未找到命令|找不到命令|没有那个文件",
         ),
     )
 ]
-_CODE = re.compile(r"\b(?:ret|err(?:or)? ?code)(?: is| ?[=:])? ?(-?\d{1,10})\b|^error\[(\d{1,6})\]", re.I)
+_CODE = re.compile(r"\b(?:ret(?:code)?|err(?:or)? ?code)(?: is| ?[=:])? ?(-?\d{1,10})\b|^error\[(\d{1,6})\]", re.I)
+_TOOLBOX_CODE = re.compile(r"error code ?:? ?\[?(0x[0-9a-f]{1,8})", re.I)
 _LONGEST_QUOTE = 200
 
 
@@ -92,6 +105,8 @@ def reply_error(replies: list[tuple[int, str]]) -> ParseError:
     )
     code = _CODE.search(reply)
     number = int(code[1] or code[2]) if code else None
+    if number is None:
+        number = next((int(code[1], 16) for _, text in replies if (code := _TOOLBOX_CODE.search(text))), None)
     reply = quote(reply)
     return ParseError(kind, f'line {line}: the device answered "{reply}"', line, number, reply)
 

@@ -108,12 +108,41 @@ _MARKS = [
         ("vrp.chip_port_snr", r"\[ port snr \]"),
     )
 ]
+# ascend-dmi and hccl_test may print a question, warnings and progress first, so their marks may be on any line.
+_TOOLBOX_MARKS = [
+    (kind, re.compile(pattern, re.I | re.M))
+    for kind, pattern in (
+        ("dmi.diagnosis", r'"DiagnosisItems"|^ *(?:hardware|software): *\n\s*\w+:\s+(?-i:[A-Z_]{4,30})\b'),
+        ("dmi.flops", r'"computing_power"|execute times .{0,80}t(?:fl)?ops@'),
+        ("dmi.bandwidth", r'"bandwidths"|(?:host to device|device to (?:host|device)|peer to peer) test *$'),
+        ("dmi.bandwidth", r"execute times .{0,40}bandwidth ?\(gb/s\)"),
+        ("hccl.test", r"^ *data_size.{0,80}alg_bandwidth|^the minbytes is \d+, maxbytes"),
+        ("dmi.compatibility", r"compatibility check result"),
+        ("dmi.info", r'"hardware_brief"|^\|.{0,200}\bbus id\b.*\n(?:.*\n){0,3}?.{0,200}ai core usage'),
+        ("dmi.power", r"^\|.{0,200}ai core usage"),
+        ("dmi.prbs", r"\balos\b.{0,80}\btime|error[ _]rate.{0,80}\balos\b|\"alos\""),
+        ("dmi.signal", r"\bL\d+: *[SB]: ?-?\d|\bsnr\b.{0,40}\bheh\b|\"heh\""),
+        ("dmi.version", r"^ascend-dmi version ?:"),
+        ("dmi.help", r"^usage: ascend-dmi"),
+        (
+            "dmi.unknown",
+            r"^this test will affect the business|^stress test is being performed|^error code \[0x"
+            r"|check the environment configuration dependency|^a software or internal error occurs"
+            r'|ascend-dmi: .{0,20}(?:not found|未找到)|\A\s*\{\s*"error": *\{\s*"code": *\d+,\s*"description"',
+        ),
+        ("hccl.test", r"^hccl interface return err .{0,80}hccl_test"),
+    )
+]
 _OPENING_LINES = 8
 _HEAD = 65536
 # Signs of a job's log or of prose around a pasted output. Reading only the output would drop the rest unseen.
 _FOREIGN = re.compile(
     r"^[ \t]*(?:Traceback \(most recent|```|\[(?:ERROR|INFO|WARNING|rank\d+)\][ :]|(?:INFO|ERROR|WARNING) \d)", re.M
 )
+_PROSE = re.compile(r"^[ \t]*(?:Traceback \(most recent|```|\[rank\d+\][ :])", re.M)
+_LONGEST_ERROR = 12
+_UNSAMPLED = ("dmi.info", "dmi.power", "dmi.prbs", "dmi.signal")
+"""Their marks are guesses, so the text must also parse."""
 _LONGEST_ANSWER = {
     "hccn.link": 1,
     "hccn.net_health": 1,
@@ -133,6 +162,8 @@ def recognise(text: str) -> Command | None:
         return None
     if _is_device_log(lines, text):
         return _confirmed("host.device_log", text)
+    if not _PROSE.search(head) and not any(map(_is_command_line, lines)) and (found := _toolbox_output(head)):
+        return found
     if _FOREIGN.search(head) or sum(map(_is_command_line, lines)) > 1:
         return None
     for kind, mark in _MARKS:
@@ -148,6 +179,14 @@ def recognise(text: str) -> Command | None:
     ):
         return _confirmed("vrp.logbuffer", text)
     return None
+
+
+def _toolbox_output(head: str) -> Command | None:
+    """A mark is enough: a test that failed or was cut short must not go unseen. Among a job's output, none counts."""
+    kind = next((kind for kind, mark in _TOOLBOX_MARKS if mark.search(head)), None)
+    if kind is None or (kind == "dmi.unknown" and head.strip().count("\n") >= _LONGEST_ERROR):
+        return None
+    return Command(kind) if kind not in _UNSAMPLED else _confirmed(kind, head)
 
 
 def _is_command_line(line: str) -> bool:

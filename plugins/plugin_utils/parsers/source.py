@@ -37,6 +37,8 @@ _NOISE = re.compile(
     r"|.{0,40}(?:input|press|enter) .?q.? to (?:quit|exit)[ .:!)]{0,4}$",
     re.I,
 )
+# ascend-dmi's question ends in no newline, so the answer or the output may follow on its line.
+_QUESTION = re.compile(r"This test will affect[^\n]{0,300}?\([Yy]/[Nn]\):? ?(?:(?:[Yy](?:es)?|[Nn]o?)(?![a-z]))?")
 _SUCCESS = re.compile(r"(?:cmd|command) executed? success", re.I)
 _RULE = re.compile(r"[-=+| ]+")
 
@@ -50,7 +52,9 @@ class Source:
         self.replies: list[tuple[int, str]] = []
         self.unread: list[int] = []
         self.confirmed: int | None = None  # the line on which the tool reports success
-        lines = self._numbered(clean_terminal(text))
+        self.text = clean_terminal(text)
+        question = _QUESTION.search(self.text) if command.is_toolbox else None
+        lines = self._numbered(_QUESTION.sub("", self.text) if question else self.text)
         if command.device_kind == "switch":
             lines = self._without_switch_chatter(lines)
         for line in self._without_prompts(lines):
@@ -60,10 +64,13 @@ class Source:
                 self.confirmed = self.confirmed or line[0]
             elif _NOISE.match(bare):
                 continue
-            if is_error_reply(command.device_kind, bare):
+            if is_error_reply("toolbox" if command.is_toolbox else command.device_kind, bare):
                 self.replies.append((line[0], bare))
             else:
                 self.lines.append(line)
+        if question and not (self.lines or self.replies):
+            # The test was declined, or waited for an answer that never came.
+            self.replies.append((self.text.count("\n", 0, question.start()) + 1, question[0].split("\n")[0]))
 
     def _numbered(self, text: str) -> list[tuple[int, str]]:
         lines = []

@@ -179,7 +179,7 @@ class HcclRow(Row):
 
 @dataclass
 class HcclTest(Parsed):
-    """`line`, `size_bytes` and `gb_per_s` are those of the largest size. A run that stopped early has `unread` lines."""
+    """`line`, `size_bytes` and `gb_per_s` are those of the largest size. A run cut short has `unread` lines."""
 
     operation: str | None = None  # all_reduce and so on, from the command
     size_bytes: int = 0
