@@ -13,6 +13,7 @@ from ..errors import InputError
 from .catalogue import ALL_KINDS
 from .folder import Files
 from .launch import start, stop
+from .load_faults import LOAD_FAULTS
 from .scoring import score
 from .spec import GENERATIONS, Spec
 
@@ -27,8 +28,8 @@ def _faults(text: str) -> str | int | list[str]:
     return text if text in ("none", "demo") else _names(text)
 
 
-def _quirks(settings: list[str]) -> dict[str, dict[str, Any]]:
-    quirks: dict[str, dict[str, Any]] = {}
+def _settings(settings: list[str]) -> dict[str, dict[str, Any]]:
+    found: dict[str, dict[str, Any]] = {}
     for setting in settings:
         device, _, rest = setting.partition(":")
         name, equals, text = rest.partition("=")
@@ -36,8 +37,8 @@ def _quirks(settings: list[str]) -> dict[str, dict[str, Any]]:
             value = json.loads(text) if equals else True
         except ValueError:
             value = text
-        quirks.setdefault(device, {})[name] = value
-    return quirks
+        found.setdefault(device, {})[name] = value
+    return found
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -58,6 +59,9 @@ def _parser() -> argparse.ArgumentParser:
     option("--super-pods", type=int, default=usual.super_pods, help="for the A3 hosts, with L1 and L2 switches")
     option("--faults", type=_faults, default=usual.faults, help=f"none, demo, a number, or of: {', '.join(ALL_KINDS)}")
     option("--crowded", action="store_true", help="plant some faults in pairs, and vary their size")
+    option("--acceptance", action="store_true", help=f"idle hosts with ascend-dmi. Faults: {', '.join(LOAD_FAULTS)}")
+    option("--setup", action="append", default=[], metavar="HOST:NAME=VALUE", help="with --acceptance, its software")
+    option("--time-scale", type=float, default=usual.time_scale, help="real seconds for each second of a test")
     option("--off", type=_names, default=usual.off, help="devices that are switched off")
     option("--quirk", action="append", default=[], metavar="DEVICE:NAME[=VALUE]")
     option("--jump-host", action="store_true")
@@ -85,7 +89,8 @@ def _run(options: dict[str, Any]) -> int:
         print(result)
         return 0 if result.perfect else 1
     else:
-        watch_pid, quirks = options.pop("watch_pid"), _quirks(options.pop("quirk"))
+        watch_pid, quirks = options.pop("watch_pid"), _settings(options.pop("quirk"))
+        options["setups"] = _settings(options.pop("setup"))
         print(start(folder, Spec(quirks=quirks, **options), watch_pid).inventory_path)
     return 0
 

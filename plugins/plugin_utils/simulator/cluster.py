@@ -85,6 +85,7 @@ def build_cluster(spec: Spec) -> Cluster:
     devices = {device.name: device for device in (*hosts, *(host.bmc for host in hosts), *switches)}
     require_known("device", spec.off, devices)
     require_known("device or group", spec.quirks, [*devices, *GROUPS.values()])
+    require_known("host or group", spec.setups, [*(host.name for host in hosts), GROUPS["host"]])
     faults = plant_faults(spec, hosts, switches)
     record_history(Random(f"{spec.seed}/history"), hosts, switches)
     return Cluster(spec, int(time.time() if spec.started_at is None else spec.started_at), devices, faults)

@@ -8,7 +8,7 @@ from typing import ClassVar, NamedTuple
 
 from ..superpod import L1Port
 from .optics import End, Link
-from .spec import Quirks
+from .spec import Quirks, Setup
 
 DAY = 86_400
 ZONE = timezone(timedelta(hours=8))
@@ -131,6 +131,9 @@ class Host(Device):
     super_pod: int = 0
     server_index: int = 0
     job: Job | None = None
+    # Only under acceptance: its software, and by kind of fault the physical ids of the chips that have it.
+    setup: Setup | None = None
+    flaws: dict[str, list[int]] = field(default_factory=dict)
 
     @property
     def address(self) -> str:

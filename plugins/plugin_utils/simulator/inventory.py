@@ -13,6 +13,7 @@ from .cluster import Cluster
 from .devices import Host
 from .folder import LOOPBACK, Files
 from .render.job_logs import OUTPUT_FOLDER
+from .rigs import Rig
 from .spec import ACCOUNTS, GROUPS
 
 JUMP_HOST = "jump"
@@ -45,6 +46,8 @@ def build_inventory(
             )
         else:
             variables["ansible_password"] = passwords[device.kind]
+        if isinstance(device, Host) and device.setup:
+            variables.update(Rig(files.hosts_folder / name).variables)
         if isinstance(device, Host) and device.job:
             variables["ascend_job_logs"] = OUTPUT_FOLDER
         if isinstance(device, Host) and device.l1:

@@ -20,6 +20,7 @@ from typing import IO, Any
 from ..errors import InputError
 from ..files import make_folder, writing_to
 from .folder import Files
+from .rigs import Fleet
 from .spec import Spec
 
 START_SECONDS = 300
@@ -39,7 +40,7 @@ importlib.import_module("npuops_library.simulator.daemon").main()
 
 
 @dataclass(frozen=True)
-class Running(Files):
+class Running(Fleet):
     """A simulator that is ready for logins. Leaving its `with` block stops it."""
 
     pid: int
@@ -49,20 +50,10 @@ class Running(Files):
     passwords: dict[str, str] = field(repr=False)
     inventory: dict[str, Any] = field(repr=False)
 
-    @property
-    def answers(self) -> dict[str, Any]:
-        return dict(json.loads(self.answers_path.read_text("utf-8")))
-
     def variables(self, device: str) -> dict[str, Any]:
         """The inventory variables of one device."""
         groups = self.inventory["all"]["children"].values()
         return dict({name: found for group in groups for name, found in group["hosts"].items()}[device])
-
-    def audit(self, device: str | None = None, event: str | None = None) -> list[dict[str, Any]]:
-        """The audit log so far, oldest first."""
-        # The last piece is empty, or a line that is still being written.
-        entries = [json.loads(line) for line in self.audit_path.read_text("utf-8").split("\n")[:-1]]
-        return [entry for entry in entries if device in (None, entry["device"]) and event in (None, entry["event"])]
 
     def stop(self) -> None:
         # The folder may since have been given to another simulator.

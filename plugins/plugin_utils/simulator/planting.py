@@ -11,6 +11,7 @@ from .blame import Blame, NpuLink, Onset, place_of
 from .catalogue import ALL_KINDS, COMPANIONS, NAMED_KINDS, WIDE
 from .devices import Host, Switch
 from .faults import DEMO, KINDS
+from .load_faults import LOAD_FAULTS, is_load_fault, plant_load_faults
 from .sites import Site, find_sites
 from .spec import Spec, require_known
 
@@ -94,7 +95,7 @@ def plant_faults(spec: Spec, hosts: list[Host], switches: list[Switch]) -> list[
     """Plant the faults of `spec`, each on parts of its own, then any that crowd them. Return one answer for each."""
     if spec.faults == "none":
         return []
-    planter = _Planter(spec, hosts, switches)
+    planter, under_load = _Planter(spec, hosts, switches), []
     if spec.faults == "demo":
         # Where no job can run, the optic is weak all the same.
         first = DEMO[0] if planter.room(DEMO[0]) else "weak_tx_npu"
@@ -106,12 +107,15 @@ def plant_faults(spec: Spec, hosts: list[Host], switches: list[Switch]) -> list[
         (planter.plant_evenly if spec.super_pods or spec.crowded else planter.plant_basic)(spec.faults)
     else:
         kinds = [spec.faults] if isinstance(spec.faults, str) else spec.faults
-        require_known("fault", kinds, NAMED_KINDS)
+        under_load = plant_load_faults(spec, hosts, [kind for kind in kinds if is_load_fault(kind)])
+        kinds = [kind for kind in kinds if not is_load_fault(kind)]
+        require_known("fault", kinds, [*NAMED_KINDS, *(LOAD_FAULTS if spec.acceptance else ())])
         for kind in sorted(kinds, key=lambda kind: kind not in WIDE):
             planter.plant(kind)
     if spec.crowded:
         planter.crowd()
-    return [_answer(kind, blame) for kind, _, blame in planter.planted]
+    answers = [_answer(kind, blame) for kind, _, blame in planter.planted]
+    return answers + [{**_answer(kind, blame), "outcome": LOAD_FAULTS[kind].outcome} for kind, blame in under_load]
 
 
 def _answer(kind: str, blame: Blame) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any
@@ -43,6 +44,36 @@ class Quirks:
 
 
 @dataclass(frozen=True)
+class Setup:
+    """The software of a host under acceptance. An empty version means that the package is not installed."""
+
+    cann: str = "8.5.0"
+    # "same" follows CANN.
+    ops: str = "same"
+    toolbox: str = "7.3.0"
+    mpi: str = "mpich"
+    hccl_test: bool = True
+    scheduler: str = "none"
+    cordoned: bool = False
+
+    def __post_init__(self) -> None:
+        require_known("MPI", [self.mpi], ("mpich", "openmpi", "none"))
+        require_known("scheduler", [self.scheduler], ("kubelet", "slurmd", "none"))
+        for version in (self.cann, self.toolbox):
+            if not re.fullmatch(r"(\d[\w.]*)?", version):
+                raise InputError(f"simulator: '{version}' is not a version, such as 8.1.RC1")
+
+    @property
+    def new_layout(self) -> bool:
+        """From 8.5.0, CANN is in `cann` rather than `ascend-toolkit/latest`."""
+        return [int(part) for part in self.cann.split(".")[:2] if part.isdecimal()] >= [8, 5]
+
+    @property
+    def ops_version(self) -> str:
+        return self.cann if self.ops == "same" else self.ops
+
+
+@dataclass(frozen=True)
 class Spec:
     """A cluster to simulate. The same spec, with `started_at` set, always gives the same readings and faults."""
 
@@ -65,6 +96,12 @@ class Spec:
     super_pods: int = 0
     # Some faults get a second one on their host or link, and faults of every kind vary in size.
     crowded: bool = False
+    # The hosts are idle, and have an Ascend folder with `ascend-dmi`.
+    acceptance: bool = False
+    # By host or inventory group: the fields of `Setup` to set.
+    setups: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    # Real seconds for each second that a test would take.
+    time_scale: float = 0.0005
 
     def __post_init__(self) -> None:
         _require_count("hosts", self.hosts, MAX_HOSTS)
@@ -82,7 +119,13 @@ class Spec:
         require_known("generation", self.generations, GENERATIONS)
         require_known("account", self.passwords, ACCOUNTS)
         for device, settings in self.quirks.items():
-            _require_quirks(device, settings)
+            _require_settings("quirk", Quirks, device, settings)
+        for device, settings in self.setups.items():
+            _require_settings("setup", Setup, device, settings)
+        if self.setups and not self.acceptance:
+            raise InputError("simulator: setups are for a fleet under acceptance; set acceptance too")
+        if not isinstance(self.time_scale, (int, float)) or not 0 <= self.time_scale <= 1:
+            raise InputError(f"simulator: time_scale must be a number from 0 to 1, not {self.time_scale!r}")
 
 
 def require_known(what: str, names: Iterable[str], valid: Iterable[str]) -> None:
@@ -98,11 +141,12 @@ def _require_count(name: str, value: object, most: int, least: int = 1) -> None:
         raise InputError(f"simulator: {name} must be a whole number from {least} to {most}, not {value!r}")
 
 
-def _require_quirks(device: str, settings: Mapping[str, Any]) -> None:
+def _require_settings(what: str, kind: type[Quirks | Setup], device: str, settings: Mapping[str, Any]) -> None:
     if not isinstance(settings, Mapping):
-        raise InputError(f"simulator: the quirks of {device} must be a mapping, such as {{'low_rights': True}}")
-    types = {item.name: type(item.default) for item in fields(Quirks)}
-    require_known("quirk", settings, types)
+        example = {"low_rights": True} if kind is Quirks else {"mpi": "none"}
+        raise InputError(f"simulator: the {what}s of {device} must be a mapping, such as {example}")
+    types = {item.name: type(item.default) for item in fields(kind)}
+    require_known(what, settings, types)
     for name, value in settings.items():
         if not isinstance(value, (int, float) if types[name] is float else types[name]):
-            raise InputError(f"simulator: quirk {name} of {device} takes a {types[name].__name__}, not {value!r}")
+            raise InputError(f"simulator: {what} {name} of {device} takes a {types[name].__name__}, not {value!r}")

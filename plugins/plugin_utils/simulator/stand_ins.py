@@ -13,9 +13,13 @@ from datetime import timedelta
 from pathlib import Path
 from shlex import quote
 
+from . import load_stand_ins
+from .cluster import Cluster
 from .devices import POSIX_ZONE, Clock, Host, Reply
+from .folder import Files
 from .render import host as host_cli
 from .render.job_logs import job_logs, last_written
+from .software import write_software
 
 # A stand-in creates this file in its host's folder to have the connection dropped.
 DROP_REQUEST = "drop"
@@ -69,22 +73,41 @@ def write_stand_ins(host: Host, folder: Path, audit: Path, started_at: float) ->
         glob = "*".join(quote(part) if part else "" for part in pattern.split("*"))
         cases.setdefault(re.split("[ *]", pattern)[0], []).append(f"{glob}) {_print(reply)} ;;")
     cases["msnpureport"] = [f"msnpureport) {_EXPORT.format(lines=quote(_device_log(host, Clock(started_at))))} ;;"]
+    first_answers = load_stand_ins.preludes(host, folder) if host.setup else {}
     for tool, branches in cases.items():
-        head = _HEAD.format(
-            tool=tool,
-            host=host.name,
-            passing=_pass_other_files() if tool == "cat" else "",
-            device=quote(json.dumps(host.name)),
-            audit=quote(str(audit)),
-            started=int(started_at),
-            state=quote(str(folder / "state")),
-        )
-        path = folder / "bin" / tool
         looping = _loopback(host, folder) if tool == "hccn_tool" else []
-        path.write_text(
-            "\n".join([head, *_quirks(host, folder), *looping, "case $line in", *branches, "esac\n"]), "utf-8"
-        )
-        path.chmod(0o700)
+        steps = [*looping, *first_answers.get(tool, ()), "case $line in", *branches, "esac"]
+        _write_script(host, folder / "bin" / tool, audit, started_at, steps)
+
+
+def write_host(cluster: Cluster, host: Host, files: Files) -> None:
+    """Write the stand-ins and, for a host under acceptance, its software."""
+    folder = files.hosts_folder / host.name
+    write_stand_ins(host, folder, files.audit_path, cluster.started_at)
+    if host.setup is None:
+        return
+    load_stand_ins.write_program(cluster.spec, host, folder, {peer.address: peer.name for peer in cluster.hosts})
+    scripts = {f"bin/{tool}": steps for tool, steps in load_stand_ins.schedulers(host).items()}
+    for path in ("libexec/ascend-dmi", "libexec/all_reduce_test", *["bin/mpirun"] * (host.setup.mpi != "none")):
+        scripts[path] = [load_stand_ins.start_program(Path(path).name, folder)]
+    for path, steps in scripts.items():
+        _write_script(host, folder / path, files.audit_path, cluster.started_at, steps)
+    write_software(host, folder)
+
+
+def _write_script(host: Host, path: Path, audit: Path, started_at: float, steps: list[str]) -> None:
+    folder = path.parents[1]
+    head = _HEAD.format(
+        tool=path.name,
+        host=host.name,
+        passing=_pass_other_files() if path.name == "cat" else "",
+        device=quote(json.dumps(host.name)),
+        audit=quote(str(audit)),
+        started=int(started_at),
+        state=quote(str(folder / "state")),
+    )
+    path.write_text("\n".join([head, *_quirks(host, folder), *steps, ""]), "utf-8")
+    path.chmod(0o700)
 
 
 def _write_logs(host: Host, root: Path, clock: Clock) -> None:
@@ -114,7 +137,8 @@ def _device_log(host: Host, clock: Clock) -> str:
 
 def _pass_other_files() -> str:
     real = shutil.which("cat", path=os.defpath) or shutil.which("cat") or "/bin/cat"
-    ours = "/etc/hccn.conf | /usr/local/Ascend/driver/version.info | /usr/local/Ascend/firmware/version.info"
+    versions = [f"/usr/local/Ascend/{part}/version.info" for part in ("driver", "firmware")]
+    ours = " | ".join(["/etc/hccn.conf", *versions, *host_cli.TOOLKIT_FILES])
     return f'case $* in {ours}) ;; *) exec {quote(real)} "$@" ;; esac\n'
 
 

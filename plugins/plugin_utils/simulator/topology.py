@@ -9,7 +9,7 @@ from random import Random
 from . import optics
 from .devices import DAY, Bmc, Chip, Event, Generation, Host, Port, Switch
 from .optics import End, Module, ModuleType, connect, new_end, new_module
-from .spec import GROUPS, Quirks, Spec
+from .spec import GROUPS, Quirks, Setup, Spec
 
 HARDWARE = {
     "a2": Generation("a2", "Atlas 800T A2", "Ascend 910B3", "d802", 8, 1, 65536, "24.1.0", "7.5.0.2.220"),
@@ -81,6 +81,8 @@ def _host(spec: Spec, random: Random, index: int) -> Host:
     bmc.events = _old_events(random, booted)
     quirks = quirks_of(spec, "host", name, Quirks())
     host = Host(name, serial, "", booted, quirks, index, generation, bmc, index % 2 == 1 or generation.name == "950")
+    if spec.acceptance:
+        host.setup = Setup(**{**spec.setups.get(GROUPS["host"], {}), **spec.setups.get(name, {})})
     # The A3 hosts of a simulated super pod get other numbers; no other host may seem to be in it.
     host.super_pod, host.server_index = divmod(index + spec.super_pods * HOSTS_PER_SUPER_POD, HOSTS_PER_SUPER_POD)
     duo = generation.name == "310p"

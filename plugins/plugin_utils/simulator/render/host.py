@@ -11,6 +11,11 @@ from . import ascend950, hccn, npu_smi
 from .layout import Queries, fixed, printed
 
 DATE = "date +%Y-%m-%dT%H:%M:%S%z"
+TOOLKIT_FILES = [
+    f"/usr/local/Ascend/{home}/{arch}-linux/ascend_toolkit_install.info"
+    for home in ("cann", "ascend-toolkit/latest")
+    for arch in ("aarch64", "x86_64")
+]
 
 
 @lru_cache(maxsize=16)
@@ -45,6 +50,9 @@ def _system_queries(host: Host) -> Queries:
             f"Version={hardware.firmware}", "firmware_version=1.0", f"package_version={hardware.driver}"
         ),
     }
+    if host.setup and host.setup.cann:
+        path = TOOLKIT_FILES[0 if host.setup.new_layout else 2]
+        found[f"cat {path}"] = fixed("package_name=Ascend-cann-toolkit", f"version={host.setup.cann}", "arch=aarch64")
     if hardware.name not in ("310p", "950"):
         found["cat /etc/hccn.conf"] = fixed(*hccn.configuration(host))
     return found
@@ -66,6 +74,7 @@ def refusals(host: Host) -> list[tuple[str, Reply]]:
         *npu_smi.refusals(host),
         *network,
         ("cat /etc/hccn.conf", Reply("", "cat: /etc/hccn.conf: No such file or directory\n", 1)),
+        *((f"cat {path}", Reply("", f"cat: {path}: No such file or directory\n", 1)) for path in TOOLKIT_FILES),
         ("hostname *", Reply("", "hostname: invalid option\n", 255)),
         ("dmidecode*", Reply("", "Invalid string keyword\n", 2)),
         ("lspci *", Reply("", "lspci: invalid option\n", 1)),

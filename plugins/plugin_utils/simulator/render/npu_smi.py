@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ..devices import Chip, Host, Reply
+from ..loads import IDLE, RATINGS, Reading, reading
 from ..optics import FULL_WIDTH
 from .layout import Queries, columns, fixed, pairs
 
@@ -15,9 +16,9 @@ _PROCESS_CELLS = (26, 14, 25, 24)
 def queries(host: Host) -> Queries:
     name = host.generation.name
     found: Queries = {"npu-smi info -m": fixed(*_chip_map(host)), "npu-smi info": fixed(*_overview(host))}
-    for card, chips in _cards(host).items():
+    for card, chips in cards(host).items():
         found[f"npu-smi info -t board -i {card}"] = fixed(*_board(host, chips))
-        found[f"npu-smi info -t ecc -i {card}"] = fixed(*_ecc(host, chips))
+        found[f"npu-smi info -t ecc -i {card}"] = fixed(*ecc(host, chips))
         for chip in chips:
             target = f"-i {card} -c {chip.die}"
             found[f"npu-smi info -t health {target}"] = fixed(*_health(chip))
@@ -25,6 +26,17 @@ def queries(host: Host) -> Queries:
                 found[f"npu-smi info -t hccs {target}"] = fixed(*_hccs(chip))
             if name in ("a3", "950"):
                 found[f"npu-smi info -t spod-info {target}"] = fixed(*_super_pod(host, chip))
+    return {**found, **_survey(host)} if host.setup else found
+
+
+def _survey(host: Host) -> Queries:
+    """What only acceptance asks."""
+    found: Queries = {"npu-smi info -t topo": fixed(*_topology(host))}
+    for card, chips in cards(host).items():
+        blocks = [row for chip in chips for row in common_chip(host, chip, IDLE)]
+        found[f"npu-smi info -t common -i {card}"] = fixed(*common_head(chips), *blocks, *common_tail(host))
+        for chip in chips:
+            found[f"npu-smi info -t board -i {card} -c {chip.die}"] = fixed(*_chip_board(host, chip))
     return found
 
 
@@ -34,7 +46,7 @@ def refusals(host: Host) -> list[tuple[str, Reply]]:
         for topic, generations in (("hccs", ("a2", "a3")), ("spod-info", ("a3", "950")))
         if host.generation.name not in generations
     ]
-    absent = sorted({chip.card for chip in host.chips} - set(_cards(host)))
+    absent = sorted({chip.card for chip in host.chips} - set(cards(host)))
     invalid_card = Reply("Invalid card id.\nError parameter of -i\n", "", 215)
     return [
         *unsupported,
@@ -43,11 +55,11 @@ def refusals(host: Host) -> list[tuple[str, Reply]]:
     ]
 
 
-def _cards(host: Host) -> dict[int, list[Chip]]:
-    cards: dict[int, list[Chip]] = {}
+def cards(host: Host) -> dict[int, list[Chip]]:
+    found: dict[int, list[Chip]] = {}
     for chip in host.visible_chips:
-        cards.setdefault(chip.card, []).append(chip)
-    return cards
+        found.setdefault(chip.card, []).append(chip)
+    return found
 
 
 def _fields(*items: tuple[str, object], width: int = 31) -> list[str]:
@@ -61,7 +73,7 @@ def _chip_map(host: Host) -> list[str]:
         "950": ("NPU ID", "Slot ID", "Chip ID", "Chip Phy-ID", "Chip Name"),
     }.get(name, ("NPU ID", "Chip ID", "Chip Logic ID", "Chip Name"))
     rows: list[dict[str, object]] = []
-    for card, chips in _cards(host).items():
+    for card, chips in cards(host).items():
         for chip in chips:
             # Logic ids count the chips that the driver found, so they shift when one is lost.
             ids = {"Chip ID": chip.die, "Chip Logic ID": host.visible_chips.index(chip), "Chip Phy-ID": chip.phy}
@@ -73,25 +85,55 @@ def _chip_map(host: Host) -> list[str]:
 
 
 def _overview(host: Host) -> list[str]:
-    hardware = host.generation
-    widths = (7, 17, 14, 51) if hardware.name == "950" else _CELLS
-    thin, thick = _rule("-", widths), _rule("=", widths)
-    inner = len(thin) - 3
-    rows = ["+" + "-" * (inner + 1) + "+"]
-    rows += [_row([f"npu-smi {hardware.driver:<25}Version: {hardware.driver}"], [inner]), thin]
-    rows += [*(_row(cells, widths) for cells in _overview_titles(host)), thick]
-    for chips in _cards(host).values():
-        for chip in chips:
-            rows += [_row(cells, widths) for cells in _overview_chip(host, chip)]
-            rows.append(thick if chip is chips[-1] else thin)
-    first = "NPU ID" if hardware.name == "950" else "NPU     Chip"
-    rows += [_rule("-", _CELLS), _row((first, "Process id", "Process name", "Process memory(MB)"), _PROCESS_CELLS)]
-    rows.append(_rule("=", _CELLS))
+    """A host under acceptance is idle. Any other runs a job."""
+    rows = overview_head(host)
     for chip in host.visible_chips:
-        owner = chip.card if hardware.name == "950" else f"{chip.card:<8}{chip.die}"
-        rows.append(_row((owner, 310_400 + chip.phy, "python", _used_mb(host, chip) - 3300), _PROCESS_CELLS))
-        rows.append(_rule("=", _CELLS))
+        rows += overview_chip(host, chip, IDLE if host.setup else None)
+    rows += process_head(host)
+    if host.setup:
+        return rows + [row for card in cards(host) for row in no_process(card)]
+    for chip in host.visible_chips:
+        rows += process(host, chip, 310_400 + chip.phy, "python", _used_mb(host, chip) - 3300)
     return rows
+
+
+def _widths(host: Host) -> tuple[int, ...]:
+    return (7, 17, 14, 51) if host.generation.name == "950" else _CELLS
+
+
+def overview_head(host: Host) -> list[str]:
+    driver, widths = host.generation.driver, _widths(host)
+    thin = _rule("-", widths)
+    inner = len(thin) - 3
+    rows = ["+" + "-" * (inner + 1) + "+", _row([f"npu-smi {driver:<25}Version: {driver}"], [inner]), thin]
+    return [*rows, *(_row(cells, widths) for cells in _overview_titles(host)), _rule("=", widths)]
+
+
+def overview_chip(host: Host, chip: Chip, level: str | None) -> list[str]:
+    in_job = Reading(
+        chip.watts, chip.temperature, 0, (chip.temperature + 25) * (chip.health == "OK"), _used_mb(host, chip)
+    )
+    rows = [
+        _row(cells, _widths(host)) for cells in _chip_cells(host, chip, reading(host, chip, level) if level else in_job)
+    ]
+    shares_card = chip.die + 1 < host.generation.chips_per_card and host.chips[chip.phy + 1].present
+    return [*rows, _rule("-" if shares_card else "=", _widths(host))]
+
+
+def process_head(host: Host) -> list[str]:
+    first = "NPU ID" if host.generation.name == "950" else "NPU     Chip"
+    titles = _row((first, "Process id", "Process name", "Process memory(MB)"), _PROCESS_CELLS)
+    return [_rule("-", _CELLS), titles, _rule("=", _CELLS)]
+
+
+def process(host: Host, chip: Chip, pid: object, name: str, used_mb: int) -> list[str]:
+    owner = chip.card if host.generation.name == "950" else f"{chip.card:<8}{chip.die}"
+    return [_row((owner, pid, name, used_mb), _PROCESS_CELLS), _rule("=", _CELLS)]
+
+
+def no_process(card: int) -> list[str]:
+    rule = _rule("=", _CELLS)
+    return [_row([f"No running processes found in NPU {card}"], [len(rule) - 3]), rule]
 
 
 def _rule(mark: str, widths: tuple[int, ...]) -> str:
@@ -117,12 +159,12 @@ def _overview_titles(host: Host) -> list[tuple[object, ...]]:
     return [("NPU   Name", "Health", first), (chip, "Bus-Id", second)]
 
 
-def _overview_chip(host: Host, chip: Chip) -> list[tuple[object, ...]]:
-    hardware, used, bus = host.generation, _used_mb(host, chip), f"0000:{chip.bus.upper()}"
-    watts = "NA" if hardware.name == "310p" else "-" if chip.die else f"{chip.watts:.1f}"
+def _chip_cells(host: Host, chip: Chip, now: Reading) -> list[tuple[object, ...]]:
+    hardware, used, bus = host.generation, now.used_mb, f"0000:{chip.bus.upper()}"
+    watts = "NA" if hardware.name == "310p" else "-" if chip.die else f"{now.watts:.1f}"
     memory = ("0    / 0", f"{used:<5}/ {hardware.hbm_mb}") if hardware.hbm_mb else (f"{used:<5}/ 44216",)
-    first = columns((watts, chip.temperature, "0    / 0"), (12, 18))
-    second = columns((chip.temperature + 25 if chip.health == "OK" else 0, *memory), (12, 18))
+    first = columns((watts, now.celsius, "0    / 0"), (12, 18))
+    second = columns((now.usage, *memory), (12, 18))
     if hardware.name == "950":
         return [(chip.card, hardware.chip_name, chip.health, first), ("", "", bus, second)]
     name = hardware.chip_name.split()[-1]
@@ -150,7 +192,64 @@ def _board(host: Host, chips: list[Chip]) -> list[str]:
     )
 
 
-def _ecc(host: Host, chips: list[Chip]) -> list[str]:
+def _chip_board(host: Host, chip: Chip) -> list[str]:
+    hardware = host.generation
+    return _fields(
+        ("NPU ID", chip.card),
+        ("Chip ID", chip.die),
+        *([("NPU Name", 9382)] if hardware.name == "a3" else []),
+        ("Chip Type", "Ascend"),
+        ("Chip Name", hardware.chip_name.split()[-1]),
+        ("Chip Version", "V1"),
+        ("VDie ID", f"{host.serial[-8:]} {chip.phy:08X} 00000000 00000000 00000000"),
+        ("Chip Position ID", chip.die),
+        ("PCIe Bus Info", f"0000:{chip.bus.upper()}"),
+        ("Firmware Version", hardware.firmware),
+    )
+
+
+def _topology(host: Host) -> list[str]:
+    name, chips = host.generation.name, host.visible_chips
+
+    def link(one: Chip, other: Chip) -> str:
+        if one.card == other.card:
+            return "X" if one is other else "SIO" if name == "a3" else "HCCS"
+        # The first generation has two rings of four.
+        apart = name == "310p" or (name == "910" and one.phy // 4 != other.phy // 4)
+        return "PHB" if apart else {"a3": "HCCS_SW", "950": "UB"}.get(name, "HCCS")
+
+    titles = [f"{'Phy-ID' if name == 'a3' else 'NPU'}{chip.phy}" for chip in chips]
+    table = [["", *titles], *([title, *(link(one, other) for other in chips)] for title, one in zip(titles, chips))]
+    return [columns(cells, [11] * len(chips)) for cells in table]
+
+
+def common_head(chips: list[Chip]) -> list[str]:
+    return _fields(("NPU ID", chips[0].card), ("Chip Count", len(chips)))
+
+
+def common_chip(host: Host, chip: Chip, level: str) -> list[str]:
+    hardware, now = host.generation, reading(host, chip, level)
+    share = 100 * now.used_mb // (hardware.hbm_mb or 44_216)
+    rows = _fields(
+        ("Chip ID", chip.die),
+        ("Memory Usage Rate(%)", 0 if hardware.hbm_mb else share),
+        *([("HBM Usage Rate(%)", share)] if hardware.hbm_mb else []),
+        ("Aicore Usage Rate(%)", now.usage),
+        ("Aicore Freq(MHZ)", RATINGS[hardware.name].mhz),
+        ("Aicore curFreq(MHZ)", now.mhz),
+        ("Aicore Count", RATINGS[hardware.name].cores),
+        ("Temperature(C)", now.celsius),
+        *([] if hardware.name == "310p" or chip.die else [("NPU Real-time Power(W)", f"{now.watts:.1f}")]),
+    )
+    return ["", *rows]
+
+
+def common_tail(host: Host) -> list[str]:
+    has_mcu = host.generation.name in ("a2", "a3", "310p")
+    return ["", *_fields(("Chip Name", "mcu"), ("Temperature(C)", 41))] if has_mcu else []
+
+
+def ecc(host: Host, chips: list[Chip]) -> list[str]:
     rows = _fields(("NPU ID", chips[0].card), ("Chip Count", len(chips)), width=41)
     memory = "HBM" if host.generation.hbm_mb else "DDR"
     for chip in chips:

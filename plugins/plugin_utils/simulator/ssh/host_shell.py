@@ -10,7 +10,7 @@ from pathlib import Path
 
 import asyncssh
 
-from ..devices import POSIX_ZONE
+from ..rigs import Rig
 from ..stand_ins import DROP_REQUEST
 from .audit import Audit
 
@@ -36,17 +36,7 @@ class HostShell:
             # As on a real terminal, the two streams are one and lines end in CRLF.
             stderr=asyncio.subprocess.STDOUT if terminal else asyncio.subprocess.PIPE,
             cwd=home,
-            env={
-                "PATH": os.pathsep.join([str(self._folder / "bin"), os.environ.get("PATH", os.defpath)]),
-                "HOME": str(home),
-                "TMPDIR": str(home),
-                "SHELL": "/bin/sh",
-                "LANG": "C.UTF-8",
-                "NPUOPS_LOG_ROOT": str(self._folder / "root"),
-                "TZ": POSIX_ZONE,
-                # An interpreter outside the system's paths may need it.
-                **{name: os.environ[name] for name in ("LD_LIBRARY_PATH",) if name in os.environ},
-            },
+            env=Rig(self._folder).environment,
             start_new_session=True,
         )
         finished = asyncio.ensure_future(_relay_output(process, session, terminal))

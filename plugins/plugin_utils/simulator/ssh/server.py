@@ -21,10 +21,12 @@ from ...errors import InputError
 from ...files import write_text
 from ..cluster import Cluster
 from ..devices import Bmc, Device, Host, Switch
+from ..dmi.machine import DAMAGED
 from ..folder import LOOPBACK, Files
 from ..inventory import JUMP_HOST, build_inventory, inventory_text
+from ..load_faults import report_damage
 from ..spec import ACCOUNTS, Quirks
-from ..stand_ins import write_stand_ins
+from ..stand_ins import write_host
 from .audit import Audit
 from .host_shell import HostShell
 from .ibmc_shell import IbmcShell
@@ -78,14 +80,21 @@ class Servers:
         options: dict[str, Any] = {}
         if isinstance(device, Host):
             folder = self.files.hosts_folder / device.name
-            write_stand_ins(device, folder, self.files.audit_path, started_at)
+            write_host(self.cluster, device, self.files)
             shell = HostShell(device.name, folder, self._audit, bool(device.quirks.drop_on))
             options = {"process_factory": shell.run, "sftp_factory": shell.sftp, "allow_scp": True}
         elif isinstance(device, Switch):
             door.shell = partial(VrpShell, device, self._audit, started_at)
         elif isinstance(device, Bmc):
-            door.shell = partial(IbmcShell, device, self._audit, started_at, {})
+            door.shell = partial(self._bmc_shell, device, {})
         await self._listen(door, options)
+
+    def _bmc_shell(self, bmc: Bmc, files: dict[str, bytes]) -> IbmcShell:
+        """A BMC learns here of what a load has done to its host."""
+        for host in self.cluster.hosts:
+            if host.bmc is bmc and (self.files.hosts_folder / host.name / "state" / DAMAGED).exists():
+                report_damage(host, int(time.time() - self.cluster.started_at))
+        return IbmcShell(bmc, self._audit, self.cluster.started_at, files)
 
     async def _listen(self, door: Door, options: dict[str, Any]) -> None:
         listener = socket.socket()
