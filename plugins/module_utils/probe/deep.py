@@ -8,7 +8,7 @@ from typing import Any
 from .detached import Stop
 from .device_logs import export_logs
 from .loopback import Loopback
-from .main import hand_in, rows_of
+from .reply import hand_in, rows_of
 
 
 def main(plan: dict[str, Any]) -> None:

@@ -2,24 +2,16 @@
 
 from __future__ import annotations
 
-import base64
-import json
 import os
 import signal
-import sys
 import threading
-import time
-import zlib
 from typing import Any, Callable
 
 from .hardware import discover
 from .job_logs import Gathering
+from .reply import hand_in, rows_of
 from .runner import Result, Runner
 from .steps import Lane, OutOfTime
-
-# Login scripts and banners print around the report, so it is marked at both ends.
-BEGIN = "npuops-report-begin:"
-END = ":npuops-report-end"
 
 # After the time limit, lanes get this long to kill their commands and hand in the output.
 _GRACE = 2.0
@@ -94,24 +86,6 @@ class Probe:
         self._threads.append(thread)
 
 
-def rows_of(results: list[Result]) -> list[dict[str, Any]]:
-    now = time.monotonic()
-    return [
-        {
-            "command": result.command,
-            "output": result.output,
-            "age": now - result.started,
-            "exit_status": result.exit_status,
-            "problem": result.problem,
-        }
-        for result in results
-    ]
-
-
-def encode(report: dict[str, Any]) -> str:
-    return BEGIN + base64.b64encode(zlib.compress(json.dumps(report).encode())).decode() + END
-
-
 def main(plan: dict[str, Any]) -> None:
     probe = Probe(plan)
 
@@ -122,10 +96,3 @@ def main(plan: dict[str, Any]) -> None:
     for number in (signal.SIGHUP, signal.SIGINT, signal.SIGTERM):
         signal.signal(number, stop)
     hand_in(probe.collect())
-
-
-def hand_in(report: dict[str, Any]) -> None:
-    sys.stdout.write("\n" + encode(report) + "\n")
-    sys.stdout.flush()
-    # A normal exit could wait for a thread that is stuck in the kernel.
-    os._exit(0)

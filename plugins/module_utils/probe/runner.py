@@ -47,14 +47,14 @@ class Runner:
         self._busy = re.compile(plan["busy"]["pattern"])
         self._pauses: list[float] = plan["busy"]["pauses"]
         folders = [*plan["tool_path"], *os.environ.get("PATH", "").split(os.pathsep), *plan["usual_folders"]]
-        self._path = os.pathsep.join(os.path.expanduser(folder) for folder in folders if folder)
+        self.path = os.pathsep.join(os.path.expanduser(folder) for folder in folders if folder)
         self._children: set[subprocess.Popen[bytes]] = set()
 
     def time_left(self) -> float:
         return self.deadline - time.monotonic()
 
     def find(self, tool: str) -> str | None:
-        return shutil.which(tool, path=self._path)
+        return shutil.which(tool, path=self.path)
 
     def run(
         self,

@@ -1,4 +1,4 @@
-"""The probe as one program to pipe to a host's Python, and the reading of what it prints."""
+"""Host-side code as one program to pipe to a host's Python, and the reading of what it prints."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import base64
 import json
 import re
 import zlib
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +19,7 @@ from .options import DeviceOptions
 _HOST_CODE = Path(__file__).resolve().parents[2] / "module_utils"
 _PACKAGE = "npuops_host"
 # The last is the one that runs.
-_MODULES = ("runner", "hardware", "steps", "framing", "log_places", "job_logs", "main")
+_MODULES = ("runner", "hardware", "steps", "framing", "log_places", "job_logs", "reply", "main")
 _DEEP_MODULES = (*_MODULES, "detached", "idle", "loopback", "device_logs", "deep")
 _REPORT = re.compile(r"npuops-report-begin:([A-Za-z0-9+/=]+):npuops-report-end")
 _MAX_REPORT = 256 * 2**20
@@ -72,11 +73,21 @@ def _plan(options: DeviceOptions, time_limit: float) -> dict[str, Any]:
 
 
 def _pack(modules: tuple[str, ...], plan: dict[str, Any]) -> str:
-    files = [*(_HOST_CODE / "probe" / f"{name}.py" for name in modules), *_HOST_CODE.glob("logscan/[!_]*.py")]
-    sources = dict.fromkeys([_PACKAGE, f"{_PACKAGE}.probe", f"{_PACKAGE}.logscan"], "")
-    sources.update({f"{_PACKAGE}.{path.parent.name}.{path.stem}": path.read_text("utf-8") for path in files})
-    order = [sources, f"{_PACKAGE}.probe.{modules[-1]}", plan]
-    packed = base64.b64encode(zlib.compress(json.dumps(order).encode())).decode()
+    return pack([*(f"probe.{name}" for name in modules), "logscan"], f"probe.{modules[-1]}", plan)
+
+
+def pack(parts: Iterable[str], entry: str, plan: dict[str, Any]) -> str:
+    """A program that calls `main(plan)` of the module `entry`.
+
+    It holds the `parts` of module_utils: packages, such as `logscan`, and single modules, such as `probe.runner`.
+    """
+    sources = {_PACKAGE: ""}
+    for part in parts:
+        package, _, module = part.partition(".")
+        sources[f"{_PACKAGE}.{package}"] = ""
+        for path in sorted((_HOST_CODE / package).glob(f"{module or '[!_]*'}.py")):
+            sources[f"{_PACKAGE}.{package}.{path.stem}"] = path.read_text("utf-8")
+    packed = base64.b64encode(zlib.compress(json.dumps([sources, f"{_PACKAGE}.{entry}", plan]).encode())).decode()
     return TRIAL + _LOADER.format(packed=packed)
 
 

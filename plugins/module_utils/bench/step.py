@@ -1,0 +1,216 @@
+"""One step on a host: the proofs before it, the watch while it runs, and the clearing up after it."""
+
+from __future__ import annotations
+
+import os
+import subprocess
+import time
+from typing import Any, Callable
+
+from ..probe import runner
+from ..probe.runner import Result
+from . import halts
+from .halts import Halted
+from .overview import read_overview
+from .processes import MARKER, Family, reap_orphans
+from .recording import Output, Samples, row_of
+from .service import why_in_service
+from .state import Run, State
+from .tools import Tools
+from .undo import put_back, set_up
+from .watch import Watch, require_cool, why_busy
+
+_POLL = 0.02
+# For a test with two ends, in seconds: the proofs begin this long before the start, which may be this late.
+_LEAD = 20.0
+_MOST_LATE = 3.0
+# Sampling the cards may keep the watch waiting this long.
+_TIME_TO_SAMPLE = 20.0
+
+
+class Step:
+    def __init__(
+        self, state: State, run: Run, tools: Tools, order: dict[str, Any], signalled: Callable[[], bool]
+    ) -> None:
+        self._state = state
+        self._run = run
+        self._tools = tools
+        self._settings = tools.settings
+        self._order = order
+        self._signalled = signalled
+        self._token: str = order["token"] or os.urandom(16).hex()
+        self._family = Family(self._token)
+        self._samples = Samples(order["sample_interval"], self._settings["max_samples"])
+        self._child: subprocess.Popen[bytes] | None = None
+        self._output: Output | None = None
+        self._launched = 0.0
+        self._began = False
+
+    def carry_out(self) -> None:
+        self._note(holding=False)
+        ending: Halted | None = None
+        try:
+            self._work()
+        except Halted as halted:
+            ending = halted
+        except Exception as error:  # Whatever happens, the load must end and the loopback be restored.
+            ending = Halted(halts.FAILED, repr(error))
+        status = self._child.poll() if self._child else None
+        trouble = put_back(self._state, self._tools, self._family) if self._began else None
+        if trouble and ending:
+            halt = halts.NOT_RESTORED if trouble.halt == halts.NOT_RESTORED else ending.halt
+            trouble = Halted(halt, f"{ending.detail or ending.halt}; {trouble.detail}")
+        self._store(trouble or ending, status)
+        reap_orphans()
+
+    def _work(self) -> None:
+        order = self._order
+        argv = self._argv()
+        # Even a test that only reads would blame a port that is still in loopback.
+        left = self._state.undo.read()
+        if left:
+            raise Halted(left["halt"], left["detail"])
+        watch = self._prove_safe() if order["disturbs"] else None
+        self._began = True
+        set_up(self._state, self._tools, order, self._token, self._check)
+        self._await_start(0)
+        self._check()
+        if argv:
+            self._launch(argv)
+        self._note(holding=not argv)
+        self._follow(watch)
+
+    def _argv(self) -> list[str]:
+        order = self._order
+        if order["needs_root"] and os.geteuid() != 0:
+            raise Halted(halts.NOT_ROOT, "the test needs root")
+        if not order["argv"]:
+            return []
+        program = self._tools.find(order["argv"][0])
+        if program is None:
+            raise Halted(halts.NO_MPI if order["needs_mpi"] else halts.NO_TOOLBOX, f"{order['argv'][0]} was not found")
+        hostfile = self._run.folder / "hostfile"
+        if order["hostfile"]:
+            hostfile.write_text(order["hostfile"], "utf-8")
+        cann = self._tools.software.cann_path or self._tools.software.root
+        words = [word.replace("{hostfile}", str(hostfile)).replace("{cann}", cann) for word in order["argv"][1:]]
+        return [os.path.abspath(program), *words]
+
+    def _prove_safe(self) -> Watch:
+        stopped = self._run.stopped.read()
+        if stopped:
+            raise Halted(stopped["halt"], f"not started after an earlier stop: {stopped['detail']}")
+        self._await_start(_LEAD)
+        reason = why_in_service(self._tools)
+        if reason:
+            raise Halted(halts.IN_SERVICE, reason)
+        # Our own last test may take a moment to give its memory back.
+        settle = self._settings["settle"]
+        until = time.monotonic() + min(settle, self._run.last_load.read(0) + settle - time.time())
+        while True:
+            result = self._read_npus()
+            reason = why_busy(self._tools, result)
+            if reason is None:
+                overview = read_overview(result.output)
+                require_cool(overview, self._settings["max_temperature"])
+                return Watch(self._tools, self._family, len(overview.chips), self._order["may_reset"])
+            if time.monotonic() >= until:
+                raise Halted(halts.NOT_IDLE, reason)
+            self._sleep(min(1.0, self._settings["watch_interval"]))
+
+    def _await_start(self, lead: float) -> None:
+        if self._order["start_at"] is not None:
+            wait = self._order["start_at"] + min(self._run.lease.read()["offsets"]) - time.time()
+            if wait < -_MOST_LATE:
+                raise Halted(halts.NO_PEER, f"the start agreed with the other end was missed by {-wait:.0f} s")
+            self._sleep(wait - lead)
+
+    def _launch(self, argv: list[str]) -> None:
+        scratch = self._run.folder / "scratch"
+        scratch.mkdir(exist_ok=True)
+        self._launched = time.monotonic()
+        self._child = subprocess.Popen(
+            argv,
+            # MPI changes to the same folder on the other hosts.
+            cwd="/" if self._order["needs_mpi"] else scratch,
+            env={**os.environ, "PATH": self._tools.path, "LC_ALL": "C", MARKER: self._token},
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            start_new_session=True,
+        )
+        assert self._child.stdout is not None
+        self._output = Output(self._child.stdout, self._settings["max_test_output"])
+
+    def _follow(self, watch: Watch | None) -> None:
+        interval = self._settings["watch_interval"]
+        deadline = time.monotonic() + self._order["time_limit"]
+        next_look = time.monotonic() + interval
+        while not self._is_done():
+            self._check()
+            if time.monotonic() >= deadline:
+                raise Halted(halts.TIME_LIMIT, f"ended after {self._order['time_limit']:g} s")
+            if watch and time.monotonic() >= min(next_look, self._samples.due):
+                self._look(watch)
+                next_look = time.monotonic() + interval
+            time.sleep(_POLL)
+
+    def _is_done(self) -> bool:
+        return self._child.poll() is not None if self._child else self._order["key"] in self._run.released.read([])
+
+    def _look(self, watch: Watch) -> None:
+        results = [self._read_npus()]
+        try:
+            watch.check(results[0])
+        except Halted:
+            self._samples.add(results)
+            raise
+        if self._samples.wants():
+            until = time.monotonic() + _TIME_TO_SAMPLE
+            for card in self._order["cards"]:
+                if time.monotonic() < until:
+                    results.append(self._ask(self._settings["sample"].format(npu=card)))
+            # Readings from after the test's end would pass for a chip that throttles.
+            if not self._is_done():
+                self._samples.add(results)
+
+    def _read_npus(self) -> Result:
+        return self._ask(self._settings["discover"]["overview"])
+
+    def _ask(self, command: str) -> Result:
+        result = self._tools.run(command, objection=self._objection)
+        self._check()
+        return result
+
+    def _objection(self) -> str | None:
+        if self._run.cancel.exists() or not self._run.folder.exists():
+            return halts.CANCELLED
+        return halts.INTERRUPTED if self._signalled() else None
+
+    def _check(self) -> None:
+        halt = self._objection()
+        if halt:
+            raise Halted(halt, "the test's worker was told to end" if halt == halts.INTERRUPTED else "")
+
+    def _sleep(self, seconds: float) -> None:
+        until = time.monotonic() + seconds
+        while time.monotonic() < until:
+            self._check()
+            time.sleep(_POLL)
+
+    def _note(self, holding: bool) -> None:
+        self._run.current.write({"key": self._order["key"], "started": time.time(), "holding": holding})
+
+    def _store(self, ending: Halted | None, status: int | None) -> None:
+        halt, detail = (ending.halt, ending.detail) if ending else (None, "")
+        capture = None
+        if self._output:
+            cut = runner.TIME_LIMIT if halt == halts.TIME_LIMIT else runner.INTERRUPTED
+            problem = cut if status is None else None
+            capture = row_of(Result(self._order["command"], self._output.text(), self._launched, status, problem))
+        if halt in halts.ENDING_ALL_LOAD and not self._run.stopped.exists():
+            self._run.stopped.write({"halt": halt, "detail": detail})
+        if self._order["disturbs"] and self._began:
+            self._run.last_load.write(time.time())
+        self._run.close(self._order["key"], halt, detail, capture=capture, samples=self._samples.rows())
+        self._run.current.remove()

@@ -1,0 +1,57 @@
+"""Reads which chips, versions and tools a host has, and whether it is free. It changes nothing."""
+
+from __future__ import annotations
+
+import os
+import re
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+from ..probe.hardware import discover
+from ..probe.reply import rows_of
+from ..probe.runner import Result
+from .service import why_in_service
+from .tools import Tools
+from .watch import why_busy
+
+_LANES = 4
+
+
+def survey(settings: dict[str, Any]) -> dict[str, Any]:
+    tools = Tools(settings)
+    tools.deadline = time.monotonic() + settings["survey"]["time_limit"]
+    results = [tools.run(settings["discover"][name]) for name in ("map", "overview", "pci")]
+    chip_map, overview, pci = results
+    generation, cards = discover(chip_map.output, overview.output, pci.output, settings["generations"])
+    not_idle, in_service, mpi = why_busy(tools, overview), why_in_service(tools), _mpi(tools)
+
+    def read_card(chips: list[dict[str, int]]) -> list[Result]:
+        return [tools.run(command.format(**chips[0])) for command in settings["survey"]["cards"] if "npu" in chips[0]]
+
+    results += map(tools.run, settings["survey"]["host"])
+    with ThreadPoolExecutor(_LANES) as pool:
+        results += [result for card in pool.map(read_card, cards) for result in card]
+    software = tools.software
+    for part in (software.driver, software.firmware, software.toolkit):
+        if part and part.version_file:
+            text = Path(part.version_file).read_text("latin-1")[: settings["max_output"]]
+            results.append(Result(f"cat {part.version_file}", text, time.monotonic(), 0))
+    return {
+        "results": rows_of(results),
+        "generation": generation,
+        "cards": cards,
+        "is_root": os.geteuid() == 0,
+        "ascend_dmi": tools.find("ascend-dmi"),
+        "cann": software.cann_path,
+        "mpi": mpi,
+        "all_reduce_test": tools.find("all_reduce_test"),
+        "in_service": in_service,
+        "not_idle": not_idle,
+    }
+
+
+def _mpi(tools: Tools) -> str | None:
+    version = tools.run("mpirun --version").output
+    return next((name for name, pattern in tools.settings["mpi"].items() if re.search(pattern, version)), None)

@@ -1,0 +1,35 @@
+"""Finds and runs the host's tools, in the environment that the Ascend software needs."""
+
+from __future__ import annotations
+
+import os
+from typing import Any
+
+from ..probe.runner import Result, Runner
+from ..toolbox.software import Software, environment, find_software
+
+# Sourcing a second time would lengthen the search paths at every step.
+_LOGIN_ENVIRONMENT = dict(os.environ)
+
+
+class Tools(Runner):
+    def __init__(self, settings: dict[str, Any]) -> None:
+        self.settings = settings
+        self.software: Software = find_software(settings["install_path"], _LOGIN_ENVIRONMENT)
+        os.environ.update(environment(self.software))
+        folders = [*settings["usual_folders"], *settings["mpi_folders"]]
+        if self.software.driver:
+            folders.insert(0, os.path.join(self.software.driver.path, "tools"))
+        if self.software.cann_path:
+            folders.append(os.path.join(self.software.cann_path, "tools", "hccl_test", "bin"))
+        super().__init__({**settings, "usual_folders": folders, "time_limit": float("inf")})
+
+
+def succeeded(result: Result) -> bool:
+    return not result.problem and result.exit_status == 0
+
+
+def gist(result: Result) -> str:
+    """A command and the end of what it said, for a sentence about its failure."""
+    said = " ".join(result.output.encode("latin-1").decode("utf-8", "replace").split())[-200:]
+    return f"{result.command}: {result.problem or said or f'exit status {result.exit_status}'}"

@@ -1,0 +1,96 @@
+"""Proves a host idle before a test, and says when a test under way must stop."""
+
+from __future__ import annotations
+
+import os
+import re
+import time
+from collections import Counter
+
+from ..probe.runner import Result
+from .halts import INTRUDER, TOO_HOT, UNWATCHED, Halted
+from .overview import Overview, Unreadable, User, read_overview
+from .processes import Family, Process, command_line, device_users, in_container, living
+from .tools import Tools, gist, succeeded
+
+# A process that is ending or gone may have been ours, and the driver lists it a moment longer. It counts as foreign
+# once it is listed this often in a row.
+_SIGHTINGS = 3
+
+
+def look(tools: Tools, result: Result) -> tuple[list[User], Overview]:
+    """Who uses an NPU, by npu-smi's table and by the open device files, and the rest of `npu-smi info`."""
+    if not succeeded(result):
+        raise Unreadable(gist(result))
+    overview = read_overview(result.output)
+    holders = device_users(tools.settings["device_folder"])
+    if overview.users is None and (holders is None or os.geteuid() != 0):
+        raise Unreadable("npu-smi info has no process table, and the users of /dev/davinci* show only to root")
+    processes = living() if holders else {}
+    users = [User(pid, processes[pid].name) for pid in sorted(holders or ()) if pid in processes]
+    return [*(overview.users or []), *(user for user in users if user.name not in tools.settings["readers"])], overview
+
+
+def why_busy(tools: Tools, result: Result) -> str | None:
+    """None only if `result`, of `npu-smi info`, proves every chip idle."""
+    try:
+        users, overview = look(tools, result)
+    except Unreadable as error:
+        return str(error)
+    if users:
+        return f"process {users[0].pid} ({users[0].name}) is using an NPU"
+    for chip in overview.chips:
+        most = next(mb for pattern, mb in tools.settings["idle_memory"] if re.search(pattern, chip.name))
+        if chip.load:
+            return f"AICore is at {chip.load}% on {chip.label}"
+        if chip.memory > most:
+            return f"{chip.memory} MB of memory are in use on {chip.label}"
+    return None
+
+
+def require_cool(overview: Overview, limit: float) -> None:
+    hottest = max(overview.chips, key=lambda chip: chip.temperature)
+    if hottest.temperature >= limit:
+        raise Halted(TOO_HOT, f"{hottest.label} is at {hottest.temperature} C, and the limit is {limit:g} C")
+
+
+class Watch:
+    def __init__(self, tools: Tools, family: Family, chips: int, may_reset: bool) -> None:
+        self._tools = tools
+        self._family = family
+        self._chips = chips
+        settings = tools.settings
+        self._most_blind = settings["watch_interval"] * settings["blind_in_reset" if may_reset else "blind"]
+        self._blind_since: float | None = None
+        self._sightings: Counter[int] = Counter()
+
+    def check(self, result: Result) -> None:
+        """Raises Halted if the load must stop."""
+        try:
+            users, overview = look(self._tools, result)
+            require_cool(overview, self._tools.settings["max_temperature"])
+            self._require_ours(users)
+            if len(overview.chips) < self._chips:
+                raise Unreadable(f"npu-smi info shows {len(overview.chips)} of {self._chips} chips")
+            self._blind_since = None
+        except Unreadable as error:
+            if self._blind_since is None:
+                self._blind_since = result.started
+            elif time.monotonic() - self._blind_since >= self._most_blind:
+                raise Halted(UNWATCHED, str(error)) from None
+
+    def _require_ours(self, users: list[User]) -> None:
+        processes = living()
+        ours = self._family.members(processes)
+        strangers = {user.pid: user for user in users if not self._is_ours(user, ours, processes)}
+        self._sightings = Counter({pid: self._sightings[pid] + 1 for pid in strangers})
+        for pid, user in strangers.items():
+            if command_line(pid) or self._sightings[pid] >= _SIGHTINGS:
+                raise Halted(INTRUDER, f"process {pid} ({user.name}) is using an NPU and is not known to be the test's")
+
+    def _is_ours(self, user: User, ours: dict[int, Process], processes: dict[int, Process]) -> bool:
+        inner = ours.get(user.pid_in_container or 0)
+        # Every container counts from 1, so the number alone proves nothing. npu-smi cuts names short.
+        if inner and user.name and inner.name.startswith(user.name[:15]) and in_container():
+            return True
+        return user.pid in ours or (user.pid not in processes and self._family.had(user.pid))

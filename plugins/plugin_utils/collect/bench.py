@@ -1,0 +1,173 @@
+"""Requests to the acceptance worker on a host, each a program to pipe to its Python, and the reading of the replies."""
+
+from __future__ import annotations
+
+import shlex
+import time
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from ..evidence.records import Capture
+from ..evidence.trials import Halt, Trial
+from ..tables import load_table
+from .payload import captures_of, host_table, pack, read_report
+
+MARKER = "NPUOPS_STEP"
+"""The environment variable by which a host knows a step's processes. Its value is the order's `token`."""
+
+Key = tuple[str, int]
+
+_PARTS = ("bench", "toolbox.software", "probe.runner", "probe.hardware", "probe.reply")
+_FROM_HOST_TABLE = ("usual_folders", "max_output", "busy", "generations", "discover")
+
+
+@dataclass(frozen=True)
+class Bench:
+    """How one host is to be worked. Times are seconds."""
+
+    state_dir: str = ""
+    """Empty for /var/lib/npuops, or ~/.npuops-bench for a user other than root."""
+    install_path: str = "/usr/local/Ascend"
+    tool_path: tuple[str, ...] = ()
+    out_of_service: bool = False
+    max_temperature: float = 95
+    command_timeout: float = 30
+    watch_interval: float = 5
+    settle: float = 60
+    """How long the NPUs may take to become idle after the run's own last test."""
+    lease: float = 1800
+    """After this long without a request, the host starts no further step."""
+
+
+@dataclass(frozen=True)
+class Order:
+    """One attempt at a step, as the host needs it."""
+
+    step: str
+    attempt: int
+    argv: tuple[str, ...]
+    """Words may hold {hostfile} and {cann}. Empty to hold the host idle, as another's peer, until it is released."""
+    time_limit: float
+    command: str = ""
+    disturbs: bool = True
+    cards: tuple[int, ...] = ()
+    """The NPU ids whose frequency is sampled."""
+    sample_interval: float = 0
+    """With 0 the load is watched, but no samples are kept."""
+    setup: tuple[str, ...] = ()
+    restore: tuple[str, ...] = ()
+    needs_root: bool = False
+    needs_mpi: bool = False
+    may_reset: bool = False
+    """npu-smi may fail for minutes while the test resets a chip."""
+    hostfile: str = ""
+    start_at: float | None = None
+    """On the controller's clock."""
+    token: str = ""
+    """Random, and the same for the host that launches a test and those held for it. Otherwise the host makes one."""
+
+    @property
+    def key(self) -> Key:
+        return self.step, self.attempt
+
+
+@dataclass
+class Survey:
+    captures: list[Capture] = field(default_factory=list)
+    generation: str | None = None
+    cards: list[list[dict[str, int]]] = field(default_factory=list)
+    is_root: bool = False
+    ascend_dmi: str | None = None
+    cann: str | None = None
+    mpi: str | None = None
+    all_reduce_test: str | None = None
+    in_service: str | None = None
+    not_idle: str | None = None
+    error: str | None = None
+
+
+@dataclass
+class Reply:
+    trials: list[Trial] = field(default_factory=list)
+    running: Key | None = None
+    elapsed: float = 0
+    holding: Key | None = None
+    waiting: int = 0
+    """Orders with no result yet, the running one among them."""
+    more: bool = False
+    """Further trials are ready, and did not fit."""
+    halt: Halt | None = None
+    """Of the request as a whole."""
+    detail: str = ""
+
+
+def survey_program(bench: Bench) -> str:
+    return _program(bench, "survey", None)
+
+
+def work_program(
+    bench: Bench, run: str, orders: Iterable[Order] = (), have: Iterable[Key] = (), release: Iterable[Key] = ()
+) -> str:
+    """Queue the orders that are new to the host, renew the lease, and fetch the trials that are not in `have`."""
+    rows = [{**asdict(order), "key": order.key, "command": order.command or shlex.join(order.argv)} for order in orders]
+    return _program(bench, "work", run, orders=rows, have=list(have), release=list(release))
+
+
+def cancel_program(bench: Bench, run: str | None, have: Iterable[Key] = ()) -> str:
+    """End the run, or with None every run, and wait until nothing of it is left running."""
+    return _program(bench, "cancel", run, have=list(have))
+
+
+def finish_program(bench: Bench, run: str) -> str:
+    """Cancel the run and remove its state, with any trials that were not fetched."""
+    return _program(bench, "finish", run, have=[])
+
+
+def _program(bench: Bench, request: str, run: str | None, **details: Any) -> str:
+    hosts = host_table()
+    settings = {**{key: hosts[key] for key in _FROM_HOST_TABLE}, **bench_table(), **asdict(bench)}
+    plan = {"request": request, "run": run, "settings": settings, "sent": time.time(), **details}
+    return pack(_PARTS, "bench.main", plan)
+
+
+def bench_table() -> dict[str, Any]:
+    return dict(load_table(__file__, "bench.yml"))
+
+
+def read_survey(stdout: str, received: float) -> Survey | None:
+    report = read_report(stdout)
+    if report is None:
+        return None
+    if "halt" in report:
+        return Survey(error=report["detail"])
+    facts = {key: value for key, value in report.items() if key not in ("results", "now")}
+    return Survey(captures_of(report, received), **facts)
+
+
+def read_reply(stdout: str, received: float) -> Reply | None:
+    report = read_report(stdout)
+    if report is None:
+        return None
+    trials = [_trial(row, report["now"], received) for row in report.get("trials", [])]
+    reply = Reply(trials, waiting=report.get("waiting", 0), more=report.get("more", False))
+    reply.halt, reply.detail = _halt(report), report.get("detail", "")
+    current = report.get("current")
+    if current:
+        reply.running = (current["key"][0], current["key"][1])
+        reply.elapsed = max(0.0, report["now"] - current["started"])
+        reply.holding = reply.running if current["holding"] else None
+    return reply
+
+
+def _trial(row: dict[str, Any], now: float, received: float) -> Trial:
+    def captures(results: list[dict[str, Any]]) -> list[Capture]:
+        return captures_of({"results": [{**result, "age": now - result["started"]} for result in results]}, received)
+
+    capture = captures([row["capture"]])[0] if row.get("capture") else None
+    step, attempt = row["key"]
+    return Trial(step, attempt, capture, _halt(row), row["detail"], captures(row.get("samples", [])))
+
+
+def _halt(row: dict[str, Any]) -> Halt | None:
+    return Halt(row["halt"]) if row.get("halt") else None

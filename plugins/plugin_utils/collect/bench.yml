@@ -1,0 +1,61 @@
+---
+# What a host needs to know to run acceptance tests safely, on top of hosts.yml. Times are seconds.
+
+survey:
+  time_limit: 240
+  host:
+    - hostname
+    - ascend-dmi -v
+    - dmidecode -s system-serial-number
+    - npu-smi info -t topo
+  cards:
+    - npu-smi info -t board -i {npu}
+    - npu-smi info -t board -i {npu} -c {chip}
+
+mpi: {openmpi: 'Open ?MPI|OpenRTE', mpich: 'HYDRA|MPICH'}
+mpi_folders:
+  - /usr/local/mpich/bin
+  - /usr/local/openmpi/bin
+  - /usr/lib64/mpich/bin
+  - /usr/lib64/openmpi/bin
+
+# The MB that an idle chip may hold, by the first pattern that fits its name. The driver's own share is 4.8 GB on
+# the 950, 1.4 to 1.9 GB on the 310P, 2.7 to 2.9 GB on the 310, none on the first 910 and 2.6 to 3.5 GB on A2 and A3.
+idle_memory:
+  - ['950', 5500]
+  - ['310P', 2500]
+  - ['910 ?(A|B$|Pro|Premium)', 500]
+  - ['', 4000]
+device_folder: /dev
+# These open a device only to read it.
+readers: [npu-smi, hccn_tool, npu-exporter]
+
+# As `pgrep -x` takes them. Small distributions of Kubernetes have the kubelet built in.
+daemons:
+  kubelet: [kubelet, k3s-server|k3s-agent|kubelite]
+  slurmd: [slurmd]
+kubeconfigs:
+  - /etc/kubernetes/kubelet.conf
+  - /var/lib/kubelet/kubeconfig
+  - /var/lib/rancher/k3s/agent/kubelet.kubeconfig
+
+sample: npu-smi info -t common -i {npu}
+# Load goes on for this many watch intervals without a reading; for longer where the test itself may reset chips.
+blind: 6
+blind_in_reset: 60
+
+# From SIGTERM to SIGKILL, and from there until a process counts as stuck.
+grace: 10
+time_to_die: 30
+# hccn_tool may report a failure with exit status 0.
+refusal: '(?i)\bfail|\berror\b|not support|invalid'
+restore_pauses: [0, 1, 3]
+
+turn_patience: 30
+cancel_patience: 240
+shared_patience: 1
+
+# Rounds of samples for one step, and bytes.
+max_samples: 120
+max_test_output: 2097152
+max_reply: 8388608
