@@ -20,10 +20,9 @@ _CANN_LAYOUTS = (
     ("nnrt/latest", "ascend_nnrt_install.info"),
 )
 _KERNELS = "opp/built-in/op_impl/ai_core/tbe/kernel"
-_OPS_VERSION_FILES = ("*-linux/ascend_ops_install.info", "opp_kernel/version.info")
 # The installers record a path of the user's choosing, and use it from then on.
 _DRIVER_RECORD = ("/etc/ascend_install.info", "Driver_Install_Path_Param")
-_TOOLBOX_RECORD = ("/etc/Ascend/ascend_toolbox_install.info", "Install_Path")
+_TOOLBOX_RECORD = ("/etc/Ascend/ascend_toolbox_install.info", r"\w*Install_Path\w*")
 _SOURCE = 'python=$1 dump=$2; shift 2; for script; do . "$script" >&2; done; exec "$python" -I -c "$dump"'
 _DUMP = "import json, os; print(json.dumps(dict(os.environ)))"
 _SOURCE_TIMEOUT = 30
@@ -101,9 +100,9 @@ def _value(path: Path, key: str) -> str | None:
     return (found.group(1).strip() or None) if found else None
 
 
-def _part(folder: Path, files: list[Path]) -> Part:
+def _part(folder: Path, files: list[Path], key: str = "version") -> Part:
     for path in files:
-        version = _value(path, "version")
+        version = _value(path, key)
         if version:
             return Part(str(folder), version, str(path))
     return Part(str(folder), None, None)
@@ -129,8 +128,10 @@ def _toolkit(base: Path) -> Part | None:
 
 
 def _ops(cann: Path) -> Part | None:
-    files = [path for pattern in _OPS_VERSION_FILES for path in sorted(cann.glob(pattern))]
-    part = _part(cann / _KERNELS, files)
+    part = _part(cann / _KERNELS, sorted(cann.glob("*-linux/ascend_ops_install.info")))
+    if not part.version:
+        # Before 8.5.0. The `Version` of this file is an inner one, such as 8.3.T5.0.B028 for 8.3.RC1.alpha001.
+        part = _part(cann / _KERNELS, [cann / "opp_kernel" / "version.info"], "version_dir")
     return part if part.version or _holds_something(cann / _KERNELS) else None
 
 

@@ -39,6 +39,11 @@ host:
   - run: cat /etc/hccn.conf
   - run: cat /usr/local/Ascend/driver/version.info
   - run: cat /usr/local/Ascend/firmware/version.info
+  # CANN from 8.5.0, then before it. A host has at most two of these files, and needs none.
+  - run: cat /usr/local/Ascend/cann/aarch64-linux/ascend_toolkit_install.info
+  - run: cat /usr/local/Ascend/cann/x86_64-linux/ascend_toolkit_install.info
+  - run: cat /usr/local/Ascend/ascend-toolkit/latest/aarch64-linux/ascend_toolkit_install.info
+  - run: cat /usr/local/Ascend/ascend-toolkit/latest/x86_64-linux/ascend_toolkit_install.info
   - run: dmidecode -s system-serial-number
 
 # The most valuable evidence comes first, so that a time limit costs least.

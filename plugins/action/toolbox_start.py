@@ -1,0 +1,32 @@
+"""Checks the settings and the packages of a ToolBox run."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any, ClassVar
+
+from ansible import constants
+
+from ..plugin_utils.collect.options import read_language
+from ..plugin_utils.settings import check_groups, read_settings
+from ..plugin_utils.toolbox.rollout import Rollout, read_orders
+from ._base import LibraryAction
+from ._inventory import Inventory
+
+_GROUP = "npu_hosts"
+
+
+class ActionModule(LibraryAction):
+    ARGUMENTS: ClassVar[dict[str, Any]] = {}
+
+    def act(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
+        check_groups(task_vars["groups"], [_GROUP])
+        inventory, members = Inventory(self, task_vars, _GROUP), set(task_vars["groups"].get(_GROUP, ()))
+        general = inventory.variables(task_vars["inventory_hostname"])
+        language, fail_on = read_language(general), read_settings(fail_on=general("ascend_fail_on")).fail_on
+        hosts = {name: inventory.variables(name) for name in task_vars["ansible_play_batch"] if name in members}
+        orders = read_orders(hosts, self._task.check_mode)
+        # Ansible removes this private folder when it exits, even if the run is cut short.
+        return {"run": str(Rollout.start(Path(constants.DEFAULT_LOCAL_TMP), orders, language, fail_on).scratch)}
+
+    check = act

@@ -1,0 +1,30 @@
+"""The documentation of the action plugin of the same name."""
+
+DOCUMENTATION = r"""
+module: toolbox_finish
+short_description: Say how each host of a ToolBox run came out
+description:
+  - Shows the summary. It then fails if a host needed the package and did not get it, or as C(ascend_fail_on) asks.
+author: The npuops.ascend developers
+extends_documentation_fragment: [npuops.ascend.toolbox, npuops.ascend.toolbox.run]
+"""
+
+EXAMPLES = r"""
+- name: Say how each host came out
+  npuops.ascend.toolbox_finish:
+    run: "{{ started.run }}"
+  run_once: true
+  delegate_to: localhost
+"""
+
+RETURN = r"""
+verdict:
+  description: C(healthy), C(faulty) or C(incomplete).
+  type: str
+  returned: always
+ready:
+  description: The hosts on which everything is there and confirmed.
+  type: list
+  elements: str
+  returned: always
+"""

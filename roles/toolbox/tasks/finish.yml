@@ -1,0 +1,7 @@
+---
+- name: Say how each host came out
+  npuops.ascend.toolbox_finish:
+    run: "{{ _ascend_toolbox.run }}"
+  run_once: true
+  delegate_to: localhost
+  register: ascend_toolbox_result
