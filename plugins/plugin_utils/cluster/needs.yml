@@ -50,6 +50,7 @@ context:
 # Some products lack these. A device that says so is still checked; any other failure makes it partial.
 optional:
   - host.pci
+  - host.cann_version
   - hccn.optical
   - hccn.optical_dfx
   - hccn.cdr_snr

@@ -126,7 +126,7 @@ class Readings:
             command = identify(capture.command)
             if capture.command in VIEW_COMMANDS:
                 failures.append(Failure(Command("diagnose", "switch"), "denied", Fact(None, self._source(capture))))
-            if command is None or (only is not None and command not in only):
+            if command is None or command.is_toolbox or (only is not None and command not in only):
                 continue
             result = self._parse(command, capture)
             if isinstance(result, Failure):

@@ -15,14 +15,16 @@ from ..evidence.bundle import is_bundle, read_bundle
 from ..evidence.clean import DEMO
 from ..evidence.logs import LogFile
 from ..evidence.records import VisitRef
+from ..evidence.trial_store import is_run, read_run
 from ..evidence.trials import AcceptanceRun
 from ..text import clean_terminal, decode
 from .archives import MAX_ENTRY_BYTES, MAX_NESTING, Budget, Refusal, is_archive, is_workbook, unpack
 from .dumps.dump import Dump
-from .dumps.files import InputFile, place_of
+from .dumps.files import InputFile, place_of, stem
 from .dumps.gather import Dumps, refusal_for
 from .job_logs import JobLogs, Keywords, is_streamed
 from .saved import SavedFiles
+from .saved_trials import take_trials
 from .terminal_logs import split_log
 
 MAX_FILE_BYTES = MAX_ENTRY_BYTES
@@ -83,7 +85,8 @@ def _read_files(walker: _Walker, paths: Sequence[Path], keywords: Keywords | Non
         try:
             is_offered = file not in streamed and logs.may_be_saved(file)
             is_saved = is_offered and _read_text(file, dumps, saved, dump, logs.device_of(file))
-            if log := logs.read(file, is_saved):
+            log = None if file.name in saved.tests else logs.read(file, is_saved)
+            if log:
                 inputs.logs.append(log)
             if log or is_saved:
                 used.append(file.name)
@@ -97,7 +100,9 @@ def _read_files(walker: _Walker, paths: Sequence[Path], keywords: Keywords | Non
             used.append(file.name)
     for label, names in spare.items():
         inputs.ignored += names if len(names) <= _LISTED_PER_DUMP else [f"{label}/* ({len(names)} files)"]
-    visits = list(map(VisitRef.of, saved.visits()))
+    ordinary, runs = take_trials(saved.visits())
+    inputs.runs += runs
+    visits = list(map(VisitRef.of, ordinary))
     others = [visit.device for visit in (*inputs.visits, *visits)]
     inputs.visits += [*map(VisitRef.of, dumps.visits(inputs.refused, others)), *visits]
     return used
@@ -126,7 +131,7 @@ def _read_text(file: InputFile, dumps: Dumps, saved: SavedFiles, around: Dump | 
 
 
 class _Walker:
-    """Reads bundles, unpacks archives, and lists the other files."""
+    """Reads bundles and acceptance runs, unpacks archives, and lists the other files."""
 
     def __init__(self, scratch: Path, roots: Sequence[Path]) -> None:
         self.inputs = Inputs()
@@ -168,6 +173,9 @@ class _Walker:
             self.inputs.visits += visits
             self.used.append(name)
             return
+        if is_run(folder):
+            self._run(folder, name, nesting)
+            return
         children = sorted(folder.iterdir())
         if (folder / "report.json").is_file() and any(_REPORT_CSV.fullmatch(child.name) for child in children):
             return
@@ -175,6 +183,17 @@ class _Walker:
         for child in children:
             if not (child.name.startswith(".") or child.name == "__MACOSX" or (is_output and child.name == DEMO)):
                 self.visit(child, f"{name.rstrip('/')}/{child.name}", nesting)
+
+    def _run(self, folder: Path, name: str, nesting: int) -> None:
+        run = read_run(folder)
+        if folder.parent == self._scratch:
+            run.name = stem(place_of(name)[-1])
+        # The same run may come twice, as a folder and in an archive.
+        if not any((other.time, other.hosts) == (run.time, run.hosts) for other in self.inputs.runs):
+            self.inputs.runs.append(run)
+        self.used.append(name)
+        if (folder / "bundles").is_dir():
+            self.visit(folder / "bundles", f"{name.rstrip('/')}/bundles", nesting)
 
     def _file(self, path: Path, name: str, nesting: int) -> None:
         with path.open("rb") as stream:

@@ -7,16 +7,22 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
+from ...module_utils.logscan.kinds import has_job_output
 from ..evidence.records import Capture, Device, DeviceKind, Problem, Visit
 from ..parsers import KINDS, Command, ParseError, identify, parse, recognise, shapes
 from ..text import clean_terminal
+from .dmi_blocks import split_results
+from .dmi_hosts import name_hosts
 from .secrets import without_secrets
 from .terminal_logs import Section, split_log, turn_starts
 
 _DEVICE_KINDS: dict[str, DeviceKind] = {"host": "host", "bmc": "bmc", "switch": "switch"}
 _QUERY = re.compile(r"(?:hccn_tool|npu-smi|ipmcget) [^;&]*")
+_TEST = re.compile(r"(?:ascend-dmi +-|mpi(?:run|exec) )[^;&]*")
+_CRASH = re.compile(r"^.*(?:Segmentation fault|\(core dumped\)|\[ERROR\]|E[A-Z1-9]\d{4}).*$", re.MULTILINE)
 _VARIABLE = re.compile(r'"?\$\{?\w+\}?"?|\{\}')
 _REPEATER = re.compile(r"\b(?:for|while|xargs|pdsh|pssh|clush|ansible)\b")
+_FAN_OUT = re.compile(r"\b(?:pdsh|pssh|clush|ansible)\b")
 _REMOTE = re.compile(r"ssh(?: +-\w(?: +[\d/~]\S*| +\w+=\S+)?)* +(?:\S+@)?([\w.:-]+) ")
 _PAGER = "---- More ----"
 # The vendor's scripts save a host's state twice, around a job.
@@ -37,12 +43,18 @@ class _Part:
     session: int = 0
     cut: bool = False
 
+    @property
+    def has_tests(self) -> bool:
+        return any(map(_is_test, self.captures))
+
 
 class SavedFiles:
     """Gathers files, then names the devices in them."""
 
     def __init__(self) -> None:
         self._parts: list[_Part] = []
+        self.tests: set[str] = set()
+        """The files that hold output of ascend-dmi or hccl_test, and none of a job."""
 
     def add(self, text: str, file: str, host: str | None = None) -> bool:
         """Return whether the text holds output of a known command. `host` owns the folder that the file lies in."""
@@ -50,15 +62,21 @@ class SavedFiles:
         for part in parts if host else ():
             part.name = host if part.kind == "host" else part.name or f"{host} ({part.kind})"
         self._parts += parts
+        # A test that crashes prints what a job would.
+        if any(part.has_tests for part in parts) and not has_job_output(_CRASH.sub("", text).encode(errors="replace")):
+            self.tests.add(file)
         return bool(parts)
 
     def visits(self, default_name: str | None = None) -> list[Visit]:
         """One visit for each file and device, in the order of the files' names, with numbers in them counted."""
         folders = _folders_of_one_device(self._parts)
+        tested = _hosts_of_tests(self._parts)
         visits: dict[tuple[str, DeviceKind, str, int], Visit] = {}
         for part in sorted(self._parts, key=_in_time_order):
             stem = _SNAPSHOT.sub("", part.file.stem)
-            if part.bare and (part.file.parent, part.kind) in folders:
+            if part.kind == "host" and part.file in tested:
+                name = origin = tested[part.file]
+            elif part.bare and (part.file.parent, part.kind) in folders:
                 name, origin = part.file.parent.name, str(part.file.parent)
             elif stem != part.file.stem:
                 name, origin = stem or part.file.parent.name or part.file.stem, str(part.file.parent / stem)
@@ -100,7 +118,10 @@ def _read_parts(text: str, file: str) -> list[_Part]:
     bare = not any(identify(section.command) for section in sections)
     # Text above the first command line may be the output of one that scrolled away.
     recognised = recognise("\n".join(preamble)) if any(preamble) else None
-    if recognised:
+    sections = [part for section in sections for part in _with_tests_named(section)]
+    if recognised and recognised.is_toolbox:
+        sections[:0] = split_results(Section("", None, 1, preamble))
+    elif recognised:
         sections.insert(0, Section(_spelling(recognised, path), None, 1, preamble))
     pagers = {number for number, line in enumerate(text.split("\n"), 1) if _PAGER in line}
     parts: dict[tuple[DeviceKind, str | None, int], _Part] = {}
@@ -123,6 +144,49 @@ def _read_parts(text: str, file: str) -> list[_Part]:
     for part in parts.values():
         part.name = part.name or _own_name(part)
     return list(parts.values())
+
+
+def _with_tests_named(section: Section) -> list[Section]:
+    """A test may be run after `source`, through ssh, in a loop or by a script. Its output then has to tell which."""
+    typed, command = section.command, identify(section.command)
+    if command and not command.is_toolbox:
+        return [section]
+    tests = [test.strip("'\" ") for test in _TEST.findall(typed)]
+    if (tests or command) and ">" in typed and not any(section.lines):
+        return []
+    is_repeated = bool(_REPEATER.search(typed)) or (len(tests) > 1) or bool(re.search(r"-d\w? +\W?\$", typed))
+    if command and command.kind != "dmi.unknown" and " " in typed and not is_repeated:
+        return [section]
+    remote = _REMOTE.match(typed)
+    section = replace(section, device=remote[1]) if remote and not is_repeated else section
+    alone = identify(tests[0]) if tests and not is_repeated and not _QUERY.search(typed) else None
+    if alone and alone.kind != "dmi.unknown":
+        return [replace(section, command=tests[0])]
+    found = split_results(section) if any(section.lines) else []
+    if found and (_FAN_OUT.search(typed) or (is_repeated and "ssh " in typed)):
+        # The results are those of several hosts, and must not be taken for retests of one.
+        return [replace(one, device=f"{section.device or 'host'} ({at})") for at, one in enumerate(found, 1)]
+    if not found and is_repeated and tests and any(section.lines):
+        return [replace(section, command=KINDS["dmi.unknown"].example)]
+    return found or ([] if command else [section])
+
+
+def _is_test(capture: Capture) -> bool:
+    command = identify(capture.command)
+    return command is not None and command.is_toolbox
+
+
+def _hosts_of_tests(parts: list[_Part]) -> dict[PurePosixPath, str]:
+    """The host of each nameless file in a folder that holds test results."""
+    folders = {part.file.parent for part in parts if part.has_tests}
+    commands: dict[PurePosixPath, list[str]] = defaultdict(list)
+    named: dict[PurePosixPath, set[str]] = defaultdict(set)
+    for part in parts:
+        if part.kind == "host" and part.name:
+            named[part.file.parent].add(part.name)
+        elif part.kind == "host" and part.file.parent in folders:
+            commands[part.file] += [capture.command for capture in part.captures]
+    return name_hosts(commands, named)
 
 
 def _ends_at_pager(section: Section, pagers: set[int]) -> bool:

@@ -23,14 +23,16 @@ _LOOP = re.compile(
 _LONGEST_COMMAND = 1000
 _TOOLS = re.compile(
     r"(?:sudo +)?(?:/[\w./-]+/)?"
-    r"(?:cat +/|pip3? +list|npu-smi +[a-z]|hccn_tool +-|ipmc[gs]et +-|display +[a-z]|for \w+ in .*; ?do )"
+    r"(?:cat +/|pip3? +list|npu-smi +[a-z]|(?:hccn_tool|ascend-dmi|ipmc[gs]et) +-|display +[a-z]|for \w+ in .*; ?do )"
 )
 """Without a prompt, only these and the known commands are taken for command lines."""
 _FACTORY_NAMES = ("localhost", "localhost.localdomain", "huawei", "ubuntu", "debian", "openeuler", "euleros", "kylin")
 _HOP = re.compile(
     r"exit|logout|(?:ssh|s?telnet)(?: +-\w(?: +[\d/~]\S*| +\w+=\S+)?)* +(?:\S+@)?(?P<target>[\w.:-]+)(?: +-p ?\d+)?"
 )
-_ANY_PROMPT = re.compile(r"[^|]{0,80}?[%$#>➜❯][^|]{0,40}? (?=(?:sudo +)?\S*(?:hccn_tool|npu-smi|ipmcget) )")
+_ANY_PROMPT = re.compile(
+    r"[^|]{0,80}?[%$#>➜❯][^|]{0,40}? (?=(?:sudo +)?\S*(?:hccn_tool|npu-smi|ipmcget|ascend-dmi|mpirun) )"
+)
 _RULE = re.compile(r"={20,}")
 
 

@@ -24,7 +24,7 @@ def identify(command: str) -> Command | None:
     if len(command) > _LONGEST_COMMAND:
         return None
     line = _REDIRECTION.sub(" ", command.lower().replace("\ufeff", "")).strip().rstrip("; ")
-    line = _ANSWER.sub("", line) if "ascend-dmi" in line else line
+    line = _AROUND_A_TEST.sub("", line) if "ascend-dmi" in line or "_test" in line else line
     head, *pipes = (part.strip() for part in re.split(r"\|(?!\d+ge)", _QUOTED.sub(_hide_operators, line)))
     if any(re.search(r"[;&`\n]|\$\(", part) for part in (head, *pipes)):
         return None
@@ -40,8 +40,10 @@ def identify(command: str) -> Command | None:
 
 _QUOTED = re.compile(r"'[^']*'|\"[^\"]*\"")
 _REDIRECTION = re.compile(r"(?:(?<!\S)[12&])?>>? ?(?:&\d|[^\s|;&]+)|< ?/dev/null")
-_ANSWER = re.compile(
-    r"""^(?:(?:echo|printf)(?: +-e)? +['"]?[yn](?:es|o)?(?:\\n)?['"]?|yes(?: +['"]?y['"]?)?) *\||<<< ?\S+"""
+# The answer to ascend-dmi's question, piped in; a comment; a closing `&`.
+_AROUND_A_TEST = re.compile(
+    r"""^(?:(?:echo|printf)(?: +-e)? +['"]?[yn](?:es|o)?(?:\\n)?['"]?|yes(?: +['"]?y['"]?)?) *\|"""
+    r"|<<< ?\S+| #.*| &$"
 )
 _WRAPPERS = {"sudo", "timeout", "env", "nice", "nohup", "stdbuf", "time", "command"}
 _WRAPPER_OPTIONS_WITH_VALUE = {"-u", "-s", "-k", "--signal", "--user"}

@@ -162,7 +162,7 @@ def recognise(text: str) -> Command | None:
         return None
     if _is_device_log(lines, text):
         return _confirmed("host.device_log", text)
-    if not _PROSE.search(head) and not any(map(_is_command_line, lines)) and (found := _toolbox_output(head)):
+    if found := _toolbox_output(head):
         return found
     if _FOREIGN.search(head) or sum(map(_is_command_line, lines)) > 1:
         return None
@@ -183,6 +183,8 @@ def recognise(text: str) -> Command | None:
 
 def _toolbox_output(head: str) -> Command | None:
     """A mark is enough: a test that failed or was cut short must not go unseen. Among a job's output, none counts."""
+    if _PROSE.search(head) or len(_FOREIGN.findall(head)) > _LONGEST_ERROR:
+        return None
     kind = next((kind for kind, mark in _TOOLBOX_MARKS if mark.search(head)), None)
     if kind is None or (kind == "dmi.unknown" and head.strip().count("\n") >= _LONGEST_ERROR):
         return None
