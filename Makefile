@@ -15,11 +15,12 @@ test: $(VENV)/.test
 # The probe runs on hosts whose Python is 3.7.
 PYTHON37 ?= python3.7
 # These need the controller's code too, so only the probe that they start is on 3.7.
-LOG_TESTS = tests/unit/probe/test_job_logs.py
+LOG_TESTS = tests/unit/probe/test_job_logs.py tests/unit/probe/test_bench.py
 test-probe: $(VENV)/.test
 	$(PYTHON37) -m venv $(VENV)/py37
 	$(VENV)/py37/bin/pip install --quiet --disable-pip-version-check pytest
-	$(VENV)/py37/bin/pytest --noconftest -p no:cacheprovider tests/unit/probe --ignore $(LOG_TESTS)
+	$(VENV)/py37/bin/pytest --noconftest -p no:cacheprovider tests/unit/probe tests/unit/toolbox/test_software.py \
+		$(addprefix --ignore ,$(LOG_TESTS))
 	PROBE_PYTHON=$(abspath $(VENV))/py37/bin/python $(VENV)/bin/pytest $(LOG_TESTS)
 
 molecule: $(VENV)/.dev
