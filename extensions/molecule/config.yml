@@ -1,5 +1,5 @@
 ---
-# What both scenarios share. They need no network: the cluster is simulated on loopback.
+# What the scenarios share. They need no network: the cluster is simulated on loopback.
 prerun: false
 ansible:
   cfg:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -10,13 +9,12 @@ from typing import Any, NamedTuple
 from ..collect.failures import last_words, shorten
 from ..collect.payload import captures_of
 from ..evidence.records import Capture, Problem
+from ..parsers import ParseError, parse
 from ..tables import load_table
 from .packages import Package
 from .versions import compare, ops_package
 
 PARTS = ("driver", "firmware", "toolkit", "ops", "toolbox")
-_DMI_VERSION = re.compile(r"(?im)^\s*ascend-dmi version\s*:\s*([0-9]\S*)")
-_FIRMWARE_VERSION = re.compile(r"(?im)^\s*Firmware Version\s*:\s*([0-9]\S*)")
 
 
 class Note(NamedTuple):
@@ -51,12 +49,8 @@ class Survey:
         dmi, *board = captures_of(report, 0)
         parts = {name: part for name, part in report["parts"].items() if part}
         versions = {name: part[1] for name, part in parts.items() if part[1]}
-        for name, found in (
-            ("toolbox", _DMI_VERSION.search(dmi.output)),
-            ("firmware", _FIRMWARE_VERSION.search(board[0].output) if board else None),
-        ):
-            if found:
-                versions[name] = found[1]
+        running = {"toolbox": _told(dmi, "version"), "firmware": _told(board[0], "firmware_version") if board else None}
+        versions.update({name: version for name, version in running.items() if version})
         paths = {name: part[0] for name, part in parts.items()}
         return cls(report["arch"], report["root"], report["home"], report["writable"], paths, versions, dmi)
 
@@ -66,7 +60,16 @@ class Survey:
 
     @property
     def dmi_works(self) -> bool:
-        return self.dmi.exit_status == 0 and bool(_DMI_VERSION.search(self.dmi.output))
+        return self.dmi.exit_status == 0 and bool(_told(self.dmi, "version"))
+
+
+def _told(capture: Capture, field: str) -> str | None:
+    try:
+        value: str | None = getattr(parse(capture.command, capture.output), field)
+    except ParseError:
+        return None
+    # npu-smi prints NA for what it may not read.
+    return value if value and value[0].isdigit() else None
 
 
 def prerequisites(survey: Survey) -> list[Note]:

@@ -3,6 +3,7 @@
 import fcntl
 import os
 import platform
+import re
 import shutil
 import string
 import subprocess
@@ -19,6 +20,7 @@ from ansible_collections.npuops.ascend.plugins.plugin_utils.toolbox import host 
 from ansible_collections.npuops.ascend.plugins.plugin_utils.toolbox.checks import note
 from ansible_collections.npuops.ascend.plugins.plugin_utils.toolbox.rollout import Rollout, read_orders
 from ansible_collections.npuops.ascend.plugins.plugin_utils.toolbox.summary import Outcome, describe, render, verdict_of
+from support import CORPUS, needs_corpus
 
 OPS = "cann/aarch64-linux/ascend_ops_install.info"
 FILES = {
@@ -180,11 +182,26 @@ def test_firmware_without_a_file_is_read_from_the_first_card(host):
     script = """#!/bin/sh
 case $* in
 "info -m") printf '\\tNPU ID  Chip ID\\n\\t4  0\\n' ;;
-"info -t board -i 4") printf '\\tFirmware Version : 7.1.0.5.220\\n' ;;
+"info -t board -i 4") printf '\\tNPU ID : 4\\n\\tFirmware Version : 7.1.0.5.220\\n' ;;
 esac
 """
     host.write("bin/npu-smi", script)
     assert host.attend().versions["firmware"] == "7.1.0.5.220"
+
+
+@needs_corpus
+def test_real_files_and_output_give_their_versions(host):
+    shutil.rmtree(host.root)
+    saved = (CORPUS / "fabric/vendor-samples/host-910a-npu_info_after.txt").read_text()
+    for name, text in re.findall(r"(?s)cat /usr/local/Ascend/(\S+)\n(.*?\n)\n", saved):
+        host.write(name, text)
+    host.write("bin/ascend-dmi", f"#!/bin/sh\ncat '{CORPUS}/dmi/version-26.1.0.txt'\n")
+    expected = {"driver": "23.0.7", "firmware": "7.1.0.11.220", "toolkit": "7.0.T10", "toolbox": "26.1.0"}
+    assert host.attend().versions == expected
+    shutil.rmtree(host.root / "firmware")
+    answers = 'case $* in *-m) cat map-910a.txt ;; *"-i 0") cat board-card-910a.txt ;; esac'
+    host.write("bin/npu-smi", f"#!/bin/sh\ncd '{CORPUS}/npu-smi'\n{answers}\n")
+    assert host.attend().versions["firmware"] == "7.1.0.7.220"
 
 
 def test_a_broken_toolbox_is_faulty_whatever_its_exit_status_and_a_lost_binary_is_put_back(host):

@@ -1,0 +1,3 @@
+---
+- name: Install the ToolBox
+  ansible.builtin.import_playbook: npuops.ascend.toolbox

@@ -1,0 +1,4 @@
+---
+scenario:
+  name: toolbox
+  test_sequence: [create, prepare, converge, idempotence, verify, destroy]
