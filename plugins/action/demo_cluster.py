@@ -17,6 +17,7 @@ from ._base import LibraryAction
 class ActionModule(LibraryAction):
     ARGUMENTS: ClassVar[dict[str, Any]] = {
         "state": {"type": "str", "required": True, "choices": ["started", "stopped"]},
+        "task": {"type": "str", "default": "triage"},
         "seed": {"type": "raw", "default": 1},
         "faults": {"type": "raw"},
         "switched_off": {"type": "raw"},
@@ -38,8 +39,7 @@ class ActionModule(LibraryAction):
         output = output_folder(arguments["output"]) / DEMO
         clean(output)
         # This task runs in a fork of ansible-playbook. The simulator ends with that, however the run ends.
-        folder = start_demo(
-            arguments["seed"], arguments["faults"], arguments["switched_off"], os.getppid(), task_vars["groups"]["all"]
-        )
+        settings = (arguments["seed"], arguments["faults"], arguments["switched_off"])
+        folder = start_demo(*settings, os.getppid(), task_vars["groups"]["all"], arguments["task"])
         self.show(say(language, "summary", "simulated"))
         return {"folder": str(folder), "devices": str(folder / DEVICES), "output": str(output)}

@@ -6,7 +6,7 @@ short_description: Start or stop the demo's simulated cluster
 version_added: 0.1.0
 author: The npuops.ascend developers
 description:
-  - Serves 8 hosts, 8 BMCs and 4 switches over SSH on the controller's loopback address.
+  - Serves hosts, BMCs and switches over SSH on the controller's loopback address.
   - The cluster also ends when C(ansible-playbook) does. Use the playbook C(npuops.ascend.demo) rather than this.
 requirements: [asyncssh]
 options:
@@ -15,6 +15,10 @@ options:
     type: str
     choices: [started, stopped]
     required: true
+  task:
+    description: V(triage) for 12 hosts with a failed job, or V(acceptance) for 6 idle ones that have C(ascend-dmi).
+    type: str
+    default: triage
   seed:
     description: Chooses the readings, and where the faults go.
     type: raw

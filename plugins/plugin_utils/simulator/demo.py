@@ -10,7 +10,7 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
-from ..errors import InputError
+from ..errors import InputError, nearest_hint
 from ..files import write_text
 from . import launch
 from .cluster import build_cluster
@@ -24,15 +24,28 @@ DEVICES = "devices.json"
 _FOLDER_PREFIX = "npuops-demo-"
 # The eight A2 hosts run the job.
 _GENERATIONS = ("a2", "a2", "a2", "a3", "a2", "910", "950", "310p", "a2", "a2", "a2", "a2")
+# It takes four like hosts to single out a slow one in the all-reduce.
+_FLEETS = {"triage": _GENERATIONS, "acceptance": ("a2", "a2", "a2", "a2", "a3", "310p")}
 
 
-def start_demo(seed: object, faults: object, off: object, watch_pid: int, taken: Collection[str]) -> Path:
+def start_demo(
+    seed: object, faults: object, off: object, watch_pid: int, taken: Collection[str], task: str = "triage"
+) -> Path:
     """Return the simulator's folder. Its DEVICES file lists each device's name, group and variables."""
     if not re.fullmatch(r"\d{1,18}", str(seed).strip()):
         raise InputError(f"ascend_demo_seed: '{seed}' is not a whole number")
+    if task not in _FLEETS:
+        raise InputError(f"ascend_demo_task: there is no demo of '{task}'; {nearest_hint(task, _FLEETS)}")
     kinds = _words(faults) or ["demo"]
     planted = kinds if len(kinds) > 1 else int(kinds[0]) if kinds[0].isdecimal() else kinds[0]
-    spec = Spec(seed=int(str(seed)), hosts=len(_GENERATIONS), generations=_GENERATIONS, faults=planted, off=_words(off))
+    spec = Spec(
+        seed=int(str(seed)),
+        hosts=len(_FLEETS[task]),
+        generations=_FLEETS[task],
+        faults=planted,
+        off=_words(off),
+        acceptance=task == "acceptance",
+    )
     for name in sorted(set(build_cluster(spec).devices) & set(taken)):
         # Its host_vars could send the demo to the real device.
         raise InputError(f"the inventory has a device named {name}, as the demo does; run the demo with -i localhost,")

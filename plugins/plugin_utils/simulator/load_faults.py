@@ -20,6 +20,8 @@ class LoadFault(NamedTuple):
     # What the record should say of the part: fail, incomplete or flaky.
     outcome: str
     generations: Sequence[str] = GENERATIONS
+    # For `incomplete`: the problem, or the test, of the gap that the report should have.
+    gap: str | None = None
 
 
 _WITH_HBM = ("a2", "a3", "910", "950")
@@ -31,15 +33,16 @@ LOAD_FAULTS = {
     "throttling": LoadFault("chip", "fail"),
     "slow_server": LoadFault("host", "fail", _WITH_HBM),
     "missing_chip": LoadFault("chip", "fail", ("a3",)),
-    "silent_error": LoadFault("chip", "incomplete"),
+    "silent_error": LoadFault("chip", "incomplete", gap="bandwidth.d2d"),
     "slow_fleet": LoadFault("fleet", "fail"),
     "flaky_chip": LoadFault("chip", "flaky"),
-    "overheating": LoadFault("chip", "fail"),
-    "busy_host": LoadFault("host", "incomplete"),
-    "intruder": LoadFault("host", "incomplete"),
-    "in_service": LoadFault("host", "incomplete"),
-    "no_toolbox": LoadFault("host", "incomplete"),
+    "overheating": LoadFault("chip", "incomplete", gap="test_too_hot"),
+    "busy_host": LoadFault("host", "incomplete", gap="test_not_idle"),
+    "intruder": LoadFault("host", "incomplete", gap="test_intruder"),
+    "in_service": LoadFault("host", "incomplete", gap="test_in_service"),
+    "no_toolbox": LoadFault("host", "incomplete", gap="test_no_toolbox"),
 }
+DEMO = ("slow_chip", "weak_p2p", "bad_eye", "hbm_failure", "throttling", "slow_server", "missing_chip", "silent_error")
 # An A3 measures these by the card, so both of its chips have them.
 _BY_CARD = ("slow_chip", "flaky_chip")
 _HBM_EVENT = 0x80E01801
@@ -49,13 +52,25 @@ def is_load_fault(name: str) -> bool:
     return name.partition("@")[0] in LOAD_FAULTS
 
 
+def draw_load_faults(spec: Spec, hosts: list[Host]) -> list[str]:
+    """The kinds that `demo`, or a number, stands for in a fleet under acceptance."""
+    generations = {host.generation.name for host in hosts if host.name not in spec.off}
+    kinds = [kind for kind in DEMO if generations & set(LOAD_FAULTS[kind].generations)]
+    if isinstance(spec.faults, int):
+        if not 0 <= spec.faults <= len(kinds):
+            raise InputError(
+                f"simulator: this fleet takes 0 to {len(kinds)} faults by number; for more, name their kinds"
+            )
+        return Random(f"{spec.seed}/kinds").sample(kinds, spec.faults)
+    return kinds
+
+
 def plant_load_faults(spec: Spec, hosts: list[Host], names: Sequence[str]) -> list[tuple[str, Blame]]:
     """Each name is a kind, or `kind@host`. The others go to the hosts with the fewest faults."""
     if names and not spec.acceptance:
         raise InputError(f"simulator: only an acceptance run can find '{names[0]}'; simulate a fleet for acceptance")
     random, hits, planted = Random(f"{spec.seed}/load faults"), Counter[str](), []
-    # Those with the least choice come first.
-    for name in sorted(names, key=lambda name: ("@" not in name, len(LOAD_FAULTS[name.partition("@")[0]].generations))):
+    for name in sorted(names, key=_urgency):
         kind, _, wanted = name.partition("@")
         require_known("host", [wanted] if wanted else [], [host.name for host in hosts])
         fault = LOAD_FAULTS[kind]
@@ -71,9 +86,16 @@ def plant_load_faults(spec: Spec, hosts: list[Host], names: Sequence[str]) -> li
             )
         random.shuffle(free)
         for host in free if fault.scope == "fleet" else [min(free, key=lambda host: hits[host.name])]:
-            hits[host.name] += 1
+            # A fault of the whole host would hide any other, or pass for its effect.
+            hits[host.name] += len(names) if fault.scope == "host" else 1
             planted.append((kind, _plant(random, kind, host)))
     return planted
+
+
+def _urgency(name: str) -> tuple[bool, int, bool]:
+    """Those with the least choice come first."""
+    kind, _, wanted = name.partition("@")
+    return not wanted, len(LOAD_FAULTS[kind].generations), LOAD_FAULTS[kind].scope != "host"
 
 
 def _plant(random: Random, kind: str, host: Host) -> Blame:

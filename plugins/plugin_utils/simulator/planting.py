@@ -11,7 +11,7 @@ from .blame import Blame, NpuLink, Onset, place_of
 from .catalogue import ALL_KINDS, COMPANIONS, NAMED_KINDS, WIDE
 from .devices import Host, Switch
 from .faults import DEMO, KINDS
-from .load_faults import LOAD_FAULTS, is_load_fault, plant_load_faults
+from .load_faults import LOAD_FAULTS, draw_load_faults, is_load_fault, plant_load_faults
 from .sites import Site, find_sites
 from .spec import Spec, require_known
 
@@ -96,7 +96,9 @@ def plant_faults(spec: Spec, hosts: list[Host], switches: list[Switch]) -> list[
     if spec.faults == "none":
         return []
     planter, under_load = _Planter(spec, hosts, switches), []
-    if spec.faults == "demo":
+    if spec.acceptance and (spec.faults == "demo" or isinstance(spec.faults, int)):
+        under_load = plant_load_faults(spec, hosts, draw_load_faults(spec, hosts))
+    elif spec.faults == "demo":
         # Where no job can run, the optic is weak all the same.
         first = DEMO[0] if planter.room(DEMO[0]) else "weak_tx_npu"
         for kind in filter(planter.room, (first, *DEMO[1:])):
@@ -115,7 +117,9 @@ def plant_faults(spec: Spec, hosts: list[Host], switches: list[Switch]) -> list[
     if spec.crowded:
         planter.crowd()
     answers = [_answer(kind, blame) for kind, _, blame in planter.planted]
-    return answers + [{**_answer(kind, blame), "outcome": LOAD_FAULTS[kind].outcome} for kind, blame in under_load]
+    for kind, blame in under_load:
+        answers.append({**_answer(kind, blame), "outcome": LOAD_FAULTS[kind].outcome, "gap": LOAD_FAULTS[kind].gap})
+    return answers
 
 
 def _answer(kind: str, blame: Blame) -> dict[str, Any]:

@@ -44,10 +44,18 @@ class Score:
 def score(answers: Entry, report: Entry) -> Score:
     roots = [found for found in report["findings"] if found["caused_by"] is None and found["severity"] != "info"]
     faults = answers["faults"]
+    # Before its retest a flaky chip is a root finding, and after it a note.
+    notes = [found for found in report["findings"] if found.get("rule") == "acceptance.flaky"]
+    flaky = [fault for fault in faults if fault.get("outcome") == "flaky"]
+    roots += [note for note in notes if any(_is_near(fault, note) for fault in flaky)]
     about, unexplained = _share_out(faults, roots)
     result = Score(false_roots=unexplained, about=about)
     for fault, findings in zip(faults, about):
-        if not findings:
+        if fault.get("gap"):
+            # A test that could not finish is no reason to blame a part, but a chip that got too hot may be named.
+            wrong = findings and not (fault["kind"] == "overheating" and all(_is_at(one, fault) for one in findings))
+            (result.wrong_end if wrong else result.found if _has_gap(fault, report) else result.missed).append(fault)
+        elif not findings:
             result.missed.append(fault)
         elif len(findings) > 1:
             result.duplicated.append(fault)
@@ -57,6 +65,11 @@ def score(answers: Entry, report: Entry) -> Score:
     expected, drained = {fault["drain"] for fault in faults if fault["drain"]}, set(report.get("drain", ()))
     result.drain_missing, result.drain_extra = sorted(expected - drained), sorted(drained - expected)
     return result
+
+
+def _has_gap(fault: Entry, report: Entry) -> bool:
+    gaps = (gap for entry in report.get("coverage", ()) if entry["device"] == fault["device"] for gap in entry["gaps"])
+    return any(fault["gap"] in (gap["problem"], gap["command"].partition(":")[0]) for gap in gaps)
 
 
 def _place(entry: Entry) -> tuple[str, str | None]:

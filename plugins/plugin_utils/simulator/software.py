@@ -57,7 +57,7 @@ def _write_cann(host: Host, folder: Path) -> None:
         if new:
             _write(root / home / f"{arch}-linux/ascend_ops_install.info", f"version={setup.ops_version}")
         else:
-            _write(root / home / "opp_kernel/version.info", f"Version={setup.ops_version}")
+            _write(root / home / "opp_kernel/version.info", "Version=7.7.0.1.238", f"version_dir={setup.ops_version}")
     if setup.hccl_test:
         _link(root / home / "tools/hccl_test/bin/all_reduce_test", folder / "libexec/all_reduce_test")
 

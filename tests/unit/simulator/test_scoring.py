@@ -109,3 +109,24 @@ def test_a_dark_leaf_is_not_named_by_one_of_its_ports():
     (fault,) = answers["faults"]
     assert mark(answers, finding(fault)) == {"found": 1}
     assert mark(answers, finding(fault["affected"][0])) == {"wrong_end": 1}
+
+
+def test_a_test_that_cannot_finish_is_found_by_its_gap_and_blames_no_part():
+    answers = answers_for(["silent_error"], acceptance=True, hosts=1)
+    (fault,) = answers["faults"]
+
+    def marked(command, *findings):
+        gaps = [{"command": command, "problem": "test_error"}]
+        return score(answers, {"findings": findings, "coverage": [{"device": "node-01", "gaps": gaps}]})
+
+    assert marked("bandwidth.d2d:3").perfect
+    assert marked("flops.fp16:3").missed == [fault]
+    assert marked("bandwidth.d2d:3", finding(fault)).wrong_end == [fault]
+
+
+def test_a_flaky_chip_is_found_before_its_retest_and_after():
+    answers = answers_for(["flaky_chip"], acceptance=True, hosts=1)
+    (fault,) = answers["faults"]
+    assert mark(answers, finding(fault)) == {"found": 1}
+    assert mark(answers, finding(fault, rule="acceptance.flaky", severity="info")) == {"found": 1}
+    assert mark(answers) == {"missed": 1}

@@ -100,7 +100,7 @@ def all_reduce(machine: Machine, words: list[str], hosts: list[Machine] | None =
     rows.append("data_size(Bytes): |   aveg_time(us): | alg_bandwidth(GB/s): | check_result:")
     check = "NULL" if given["-c"] == "0" else "success"
     while size <= last:
-        elapsed = 120 + size / peak / 1000
+        elapsed = 15 + size / peak / 1000
         rows.append(f"{size:<18}|{elapsed:>11.2f}    |{size / elapsed / 1000:>14.5f}        | {check}")
         size *= max(factor, 2)
     return rows
