@@ -5,12 +5,13 @@
 #   run       {d} a device, {ds} and {dd} a pair, {list} the devices, {only} " -d LIST" if devices were named,
 #             {cann} " -p PATH" if CANN is not in its usual place; other names are options
 #   instead   by product, another command
-#   each      device, card (its first chip), pair or card_pair; without it, one step for the host
+#   each      device or pair; without it, one step for the host. `whole` marks a test that takes no devices
+#   per_card  products that give one figure for a card; on `first_chips` only a card's first chip is read
 #   products  those that have the test; `lacks` is the reason for the others, a key of acceptance/lacks.yml
 #   least     how many devices it takes
 #   needs     consents. A test that needs none disturbs no job
 #   twin      the --dg test that gives the vendor's verdict on these numbers; it is added to the plan
-#   takes     seconds, as a rule; `lasts` names an option whose seconds come on top; `limit` replaces the usual time limit
+#   takes     seconds, as a rule; `times` and `lasts` name options that multiply and add to them; `limit` raises the time limit
 #   sampled   power, temperature and frequency are kept while it runs
 
 products:
@@ -32,6 +33,16 @@ options:
   power_time: {unit: seconds, least: 60, most: 604800, default: 300}
   power_interval: {unit: seconds, least: 1, most: 5, default: 5}
   prbs_time: {unit: seconds, least: 3, most: 10, default: 3}
+
+# The CDR loopback that PRBS needs, by physical id.
+loopback:
+  setup: ["hccn_tool -i {phy} -scdr -t 3", "hccn_tool -i {phy} -scdr -t 0"]
+  restore: ["hccn_tool -i {phy} -scdr -t 2", "hccn_tool -i {phy} -scdr -t 1"]
+
+# How each MPI is told the hosts. {marker} names the variable by which a peer knows the ranks for its own.
+mpi:
+  mpich: {line: "{address}:{chips}", hosts: "-f {hostfile}"}
+  openmpi: {line: "{address} slots={chips}", hosts: "--allow-run-as-root -x LD_LIBRARY_PATH -x {marker} -hostfile {hostfile}"}
 
 levels:
   quick:
@@ -222,7 +233,7 @@ tests:
 
   # These run on two hosts, once both have finished the tests above.
   allreduce.pair:
-    run: "mpirun -f hostfile -n {ranks} all_reduce_test -p {chips} -b 8K -e 1G -f 2 -d fp32 -o sum -c 1"
+    run: "mpirun {hosts} -n {ranks} {program} -p {chips} -b 8K -e 1G -f 2 -d fp32 -o sum -c 1"
     across: true
     whole: true
     products: [first, a2, a3, "950"]

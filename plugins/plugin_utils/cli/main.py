@@ -28,8 +28,22 @@ _OPTIONS = {
     "--since": ("TIME", "skip logs that were last written longer ago, such as 2h or 3d (default: 24h)"),
     "--deep": ("LIST", "slow extra steps: bmc_dump, device_logs"),
     "--loopback": ("PORTS", "run the optical loopback test on these chips, such as node-07:3; needs --allow link_down"),
-    "--allow": ("LIST", "consents: link_down"),
+    "--allow": ("LIST", "consents: load, reset, link_down, eula"),
+    "--level": ("LEVEL", "quick (default), standard or burn-in"),
+    "--tests": ("LIST", "these tests or variants instead of the level's, such as flops,p2p.matrix"),
+    "--devices": ("IDS", "only these logic ids, such as 0,1 or 0-3"),
+    "--test-options": ("LIST", "sizes and durations, such as stress_time=2h,size=512M"),
+    "--rack-limit": ("N", "how many hosts of a rack take load at once (default: 4)"),
+    "--max-temperature": ("C", "load stops when a chip is this hot (default: 95)"),
+    "--save-baseline": ("FILE", "if the acceptance passes, save its figures as the baseline for later ones"),
+    "--package": ("FILE_OR_FOLDER", "the ToolBox's .run file, or a folder with one for each architecture"),
+    "--sha256": ("DIGESTS", "the checksums that the packages must have"),
     "--archive": ("FILE", "also pack what is collected into this .tar.gz, to carry it to another controller"),
+}
+_SWITCHES = {
+    "--out-of-service": "declare that no scheduler will place jobs on these hosts",
+    "--retest": "run again only what failed or is incomplete in the newest run",
+    "--cancel": "stop the unfinished run, and leave nothing running",
 }
 _PASSED_ON = "Any other option goes to ansible-playbook: -i, --limit, --check, -u, -k, --become, -e and the rest."
 
@@ -76,7 +90,10 @@ def _parser() -> argparse.ArgumentParser:
         epilog = _PASSED_ON if passes_on else None
         command = commands.add_parser(name, help=purpose, description=purpose, epilog=epilog, allow_abbrev=False)
         for flag in flags:
-            command.add_argument(flag, metavar=_OPTIONS[flag][0], help=_OPTIONS[flag][1])
+            if flag in _SWITCHES:
+                command.add_argument(flag, action="store_const", const="true", help=_SWITCHES[flag])
+            else:
+                command.add_argument(flag, metavar=_OPTIONS[flag][0], help=_OPTIONS[flag][1])
         if passes_on:
             command.set_defaults(run=online.run_playbook)
         return command
@@ -86,7 +103,14 @@ def _parser() -> argparse.ArgumentParser:
     add("triage", "collect from the inventory's devices, then diagnose", *judging, *reading, passes_on=True)
     add("collect", "read the inventory's devices into a bundle", "--output", "--language", *reading, passes_on=True)
 
-    diagnose = add("diagnose", "judge bundles, dumps and saved command output; contacts no device", *judging)
+    installing = ("--package", "--sha256", "--allow", "--language")
+    add("toolbox", "check the hosts' Ascend software and install the ToolBox", *installing, passes_on=True)
+    testing = ("--level", "--tests", "--devices", "--test-options", "--allow", "--rack-limit", "--max-temperature")
+    testing_and_judging = (*testing, *_SWITCHES, "--save-baseline", *judging)
+    add("acceptance", "test every chip with ascend-dmi, and judge the results", *testing_and_judging, passes_on=True)
+
+    purpose = "judge bundles, dumps, acceptance runs and saved command output; contacts no device"
+    diagnose = add("diagnose", purpose, *judging, "--job", "--save-baseline")
     diagnose.add_argument(
         "inputs", nargs="*", metavar="INPUT", help="files, folders or archives (default: all bundles)"
     )
@@ -101,7 +125,8 @@ def _parser() -> argparse.ArgumentParser:
         run=offline.clean
     )
 
-    demo = add("demo", "run triage on a simulated cluster with planted faults", *judging[:3], passes_on=True)
+    demo = add("demo", "run triage or acceptance on a simulated, faulty cluster", *judging[:3], passes_on=True)
+    demo.add_argument("--task", dest="demo_task", metavar="TASK", help="triage (default) or acceptance")
     demo.add_argument("--seed", dest="demo_seed", metavar="N", help="which cluster and faults to make")
     demo.add_argument("--faults", dest="demo_faults", metavar="LIST", help="'none', a count, or kinds of fault")
     demo.add_argument("--off", dest="demo_off", metavar="LIST", help="devices to switch off, such as leaf-2")

@@ -32,10 +32,28 @@ _VARIABLES = (
     "allow",
     "lld",
     "cabling",
+    "level",
+    "tests",
+    "devices",
+    "test_options",
+    "rack_limit",
+    "max_temperature",
+    "out_of_service",
+    "retest",
+    "cancel",
+    "save_baseline",
+    "toolbox_package",
+    "toolbox_sha256",
+    "demo_task",
     "demo_seed",
     "demo_faults",
     "demo_off",
 )
+_INTERRUPTED = (
+    "Interrupted. Stopping the tests on the hosts; a second Ctrl-C would leave them running.",
+    "已中断。正在停止各主机上的测试；再次按 Ctrl-C 会使测试继续运行。",
+)
+_CANCEL = {"ascend_cancel": True, "ascend_retest": False, "_ascend_interrupted": True}
 _CONN_INI_PLUGIN = "npuops.ascend.conn_ini"
 
 
@@ -52,7 +70,7 @@ def run_playbook(options: argparse.Namespace) -> int:
     variables = {
         f"ascend_{name}": {"__ansible_unsafe": value}
         for name in _VARIABLES
-        if (value := getattr(options, name, None)) is not None
+        if (value := getattr(options, name.removeprefix("toolbox_"), None)) is not None
     }
     playbook = COLLECTION / "playbooks" / f"{options.command}.yml"
     command = [
@@ -64,7 +82,15 @@ def run_playbook(options: argparse.Namespace) -> int:
     ]
     with tempfile.TemporaryDirectory(prefix="npuops-") as scratch:
         result_file = Path(scratch, "result.json")
-        status = _wait(subprocess.Popen(command, env=_environment(options.command, result_file)))
+        environment = _environment(options.command, result_file, getattr(options, "demo_task", None))
+        try:
+            status = _wait(subprocess.Popen(command, env=environment))
+        except KeyboardInterrupt:
+            if options.command == "acceptance" and not options.cancel:
+                # The tests run detached, and would outlive the interrupt.
+                print(_INTERRUPTED[(options.language or "").startswith("zh")], flush=True)
+                _wait(subprocess.Popen([*command, "-e", json.dumps(_CANCEL)], env=environment))
+            raise
         result = read_result(result_file, options.command)
     if result is None:
         if status:
@@ -83,8 +109,12 @@ def _wait(process: subprocess.Popen[bytes]) -> int:
         raise
 
 
-def _environment(playbook: str, result_file: Path) -> dict[str, str]:
+def _environment(playbook: str, result_file: Path, task: str | None = None) -> dict[str, str]:
     environment = {**os.environ, RESULT_FILE_VARIABLE: str(result_file)}
+    if playbook == "acceptance" or task == "acceptance":
+        # Each round would list every host, and bury the progress lines.
+        for name in ("OK", "SKIPPED"):
+            environment.setdefault(f"ANSIBLE_DISPLAY_{name}_HOSTS", "0")
     if playbook == "demo":
         for name, value in (("LOCALHOST_WARNING", "0"), ("INVENTORY_UNPARSED_WARNING", "0"), ("FORKS", "10")):
             environment.setdefault(f"ANSIBLE_{name}", value)

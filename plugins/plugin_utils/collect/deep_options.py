@@ -20,7 +20,7 @@ def deep_table(step: str) -> dict[str, Any]:
 
 
 def read_choices(variable: Callable[[str], Any], name: str, known: Iterable[str]) -> list[str]:
-    choices = list(dict.fromkeys(word.lower().replace("-", "_") for word in _words(variable(name))))
+    choices = list(dict.fromkeys(word.lower().replace("-", "_") for word in words_of(variable(name))))
     for choice in choices:
         if choice not in known:
             raise InputError(f"{name}: '{choice}' is not known; choose from {', '.join(known)}")
@@ -30,7 +30,7 @@ def read_choices(variable: Callable[[str], Any], name: str, known: Iterable[str]
 def read_ports(variable: Callable[[str], Any]) -> list[tuple[str, int]]:
     """The hosts and chips of `ascend_loopback`."""
     ports = []
-    for word in _words(variable("ascend_loopback")):
+    for word in words_of(variable("ascend_loopback")):
         found = re.fullmatch(r"([^\s*]+):([0-9]{1,2})", word)
         if not found or int(found[2]) >= _MOST_CHIPS:
             raise InputError(
@@ -58,7 +58,7 @@ def loopback_ports(ports: Iterable[tuple[str, int]], consents: Mapping[str, Sequ
     return chips
 
 
-def _words(value: Any) -> list[str]:
+def words_of(value: Any) -> list[str]:
     if value is None:
         return []
     # A mapping is no list of its keys: {link_down: false} must not pass for consent.

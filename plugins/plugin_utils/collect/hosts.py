@@ -8,12 +8,13 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import NamedTuple
 
 from ..evidence.records import Capture, Device, Problem, Visit
 from .deep_options import deep_table
 from .failures import VisitEnded, explain
-from .gate import PATIENCE, Credential, Turn, login_credentials
+from .gate import PATIENCE, Credential, Gate, Turn, login_credentials
 from .job_logs import log_captures, log_plan, note_shared, shared_so_far
 from .logins import Login
 from .options import DeviceOptions
@@ -58,23 +59,36 @@ def visit_host(run: Run, device: Device, access: HostAccess) -> Visit:
     return scrub_visit(visit, [access.login.password, access.become_password])
 
 
-def _read(run: Run, visit: Visit, access: HostAccess) -> None:
-    options, target, user = run.options(visit.device), access.target, access.login.user or ""
+def log_in(gate: Gate, scratch: Path, access: HostAccess, deadline: Deadline, timeout: float) -> None:
+    """Return once the host's credentials may be used, trying them if nobody has yet. Raises VisitEnded."""
+    target, user = access.target, access.login.user or ""
     secret = access.login.password or access.login.key_file or ""
     login = login_credentials("host", user, secret) if target or secret else []
     become: list[Credential] = [("become", user, access.become_password)] if access.become_password else []
 
     def knock_first() -> None:
         if target:
-            knock(target, run.scratch)
+            knock(target, scratch)
 
-    with closing(run.gate.enter([*login, *become], run.deadline.at, knock_first)) as turn:
-        deadline = run.device_deadline(visit.device)
+    with closing(gate.enter([*login, *become], deadline.at, knock_first)) as turn:
         if turn.on_trial:
             # The other hosts wait for the verdict, so it comes from a program that ends at once.
-            limit = time.monotonic() + (target.connect_timeout if target else 0) + options.command_timeout
+            limit = time.monotonic() + (target.connect_timeout if target else 0) + timeout
             _try(access, turn, login, become, min(deadline, Deadline(limit, Problem.NO_ANSWER)))
 
+
+def ask(access: HostAccess, program: str, seconds: float) -> str:
+    """Run a program that hands in a report, and return what it printed. Raises VisitEnded without one."""
+    reply = _run_until(access, program, Deadline(time.monotonic() + seconds, Problem.NO_ANSWER))
+    if read_report(reply.stdout) is None:
+        raise _failure(reply)
+    return reply.stdout
+
+
+def _read(run: Run, visit: Visit, access: HostAccess) -> None:
+    options = run.options(visit.device)
+    log_in(run.gate, run.scratch, access, run.deadline, min(options.command_timeout, options.device_timeout))
+    deadline = run.device_deadline(visit.device)
     program = build_program(options, deadline.left(), log_plan(options, run.keywords, shared_so_far(run.scratch)))
     reply = _run_until(access, program, Deadline(deadline.at + GRACE, deadline.problem))
     report = read_report(reply.stdout)

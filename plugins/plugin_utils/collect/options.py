@@ -67,9 +67,9 @@ def read_options(variable: Lookup) -> DeviceOptions:
         command_timeout=seconds(variable, "ascend_command_timeout"),
         device_timeout=seconds(variable, "ascend_device_timeout"),
         counter_interval=seconds(variable, "ascend_counter_interval", may_be_zero=True),
-        tool_path=_folders(variable, "ascend_tool_path"),
-        legacy_ssh=_flag(variable, "ascend_legacy_ssh"),
-        share_login=_flag(variable, "ascend_share_login"),
+        tool_path=folders(variable, "ascend_tool_path"),
+        legacy_ssh=flag(variable, "ascend_legacy_ssh"),
+        share_login=flag(variable, "ascend_share_login"),
         deep=read_choices(variable, "ascend_deep", DEEP_STEPS),
         allow=read_choices(variable, "ascend_allow", CONSENTS),
         job=_job(variable),
@@ -131,7 +131,7 @@ def _value(variable: Lookup, name: str) -> Any:
     return DEFAULTS.get(name) if value is None or value == "" else value
 
 
-def _flag(variable: Lookup, name: str) -> bool:
+def flag(variable: Lookup, name: str) -> bool:
     value = _value(variable, name)
     word = str(value).strip().lower()
     if word not in ("true", "yes", "on", "1", "false", "no", "off", "0"):
@@ -165,11 +165,11 @@ def _log_places(variable: Lookup) -> list[str]:
     return places
 
 
-def _folders(variable: Lookup, name: str) -> list[str]:
+def folders(variable: Lookup, name: str) -> list[str]:
     value = _value(variable, name)
     entries = value.split(":") if isinstance(value, str) else value if isinstance(value, Iterable) else [value]
-    folders = [str(entry).strip() for entry in entries if entry]
-    for folder in folders:
+    paths = [str(entry).strip() for entry in entries if entry]
+    for folder in paths:
         if not folder.startswith(("/", "~")):
             raise InputError(f"{name}: '{folder}' is not a full path; name a folder on the host, such as /opt/bin")
-    return folders
+    return paths

@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..errors import InputError
 from ..files import TEMPORARY_PREFIX, writing_to
-from .bundle import MANIFEST, VISIT_FILE, list_bundles, read_bundle, visit_files
+from .bundle import BUNDLES, MANIFEST, VISIT_FILE, list_bundles, read_bundle, visit_files
+from .trial_store import MANIFEST as RUN_MANIFEST
+from .trial_store import STEERING, is_finished, list_runs
 
 DEMO = "demo"
 """The folder under the output folder that holds the demo's bundles, apart from real ones."""
+_RUN_FILE = re.compile(rf"{VISIT_FILE.pattern}|run\.json|finished|\.lock|{re.escape(TEMPORARY_PREFIX)}.*")
 
 
 @dataclass
@@ -21,9 +25,39 @@ class Cleaned:
 
 
 def clean(output: Path, dry_run: bool = False) -> Cleaned:
-    """Delete the bundles under `output`, the demo's included. Reports stay."""
+    """Delete the bundles and finished acceptance runs under `output`, the demo's included. Reports stay."""
     cleaned = Cleaned()
-    for bundle in [*list_bundles(output), *list_bundles(output / DEMO)]:
+    for parent in (output, output / DEMO):
+        clean_bundles(parent, cleaned, dry_run)
+        for run in list_runs(parent):
+            # Without its folder, an unfinished run could be neither resumed nor accounted for.
+            if run.is_symlink() or not (is_finished(run) or parent != output):
+                cleaned.kept.append(str(run))
+            else:
+                _clean_run(run, cleaned, dry_run)
+    return cleaned
+
+
+def _clean_run(run: Path, cleaned: Cleaned, dry_run: bool) -> None:
+    clean_bundles(run, cleaned, dry_run)
+    folders = [
+        folder for name in ("hosts", STEERING, BUNDLES) if (folder := run / name).is_dir() and not folder.is_symlink()
+    ]
+    files = [path for folder in folders for path in sorted(folder.iterdir()) if folder.name != BUNDLES]
+    ours = [path for path in files if _RUN_FILE.fullmatch(path.name) and path.is_file()]
+    cleaned.kept += map(str, sorted({*files, *run.iterdir()} - {*ours, *folders, run / RUN_MANIFEST}))
+    if not dry_run:
+        with writing_to(run):
+            for file in [*ours, run / RUN_MANIFEST]:
+                file.unlink(missing_ok=True)
+            for folder in [*folders, run]:
+                if not any(folder.iterdir()):
+                    folder.rmdir()
+
+
+def clean_bundles(parent: Path, cleaned: Cleaned | None = None, dry_run: bool = False) -> None:
+    cleaned = cleaned or Cleaned()
+    for bundle in list_bundles(parent):
         if bundle.is_symlink():
             cleaned.kept.append(str(bundle))
             continue
@@ -37,7 +71,6 @@ def clean(output: Path, dry_run: bool = False) -> Cleaned:
                     file.unlink(missing_ok=True)
                 if not foreign:
                     bundle.rmdir()
-    return cleaned
 
 
 def _own_files(bundle: Path) -> list[Path]:

@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
-from ..files import make_folder, write_text
+from ..files import make_folder, write_text, writing_to
 from .bundle import visit_files
 from .records import Capture, Device, Problem
 from .trials import AcceptanceRun, Halt, HostTrials, Step, Trial
@@ -23,6 +23,9 @@ from .trials import AcceptanceRun, Halt, HostTrials, Step, Trial
 FORMAT = 1
 MANIFEST = "npuops-acceptance.json"
 RUNS = "acceptance"
+STEERING = "steering"
+"""The controller's own state. Judging does not need it."""
+_FINISHED = "finished"
 _DAMAGE = (OSError, ValueError, KeyError, TypeError, AttributeError)
 
 
@@ -41,6 +44,19 @@ def is_run(folder: Path) -> bool:
 def list_runs(output: Path) -> list[Path]:
     """Oldest first."""
     return sorted(folder for folder in (output / RUNS).glob("*") if is_run(folder))
+
+
+def is_finished(folder: Path) -> bool:
+    return (folder / STEERING / _FINISHED).exists()
+
+
+def mark_finished(folder: Path, finished: bool) -> None:
+    path = folder / STEERING / _FINISHED
+    with writing_to(path):
+        if finished:
+            path.touch()
+        else:
+            path.unlink(missing_ok=True)
 
 
 def write_host(folder: Path, host: HostTrials) -> None:
@@ -66,8 +82,8 @@ def read_run(folder: Path) -> AcceptanceRun:
     return AcceptanceRun(folder.name, started, level, [read_host(folder, device) for device in devices])
 
 
-def read_host(folder: Path, device: Device) -> HostTrials:
-    """A host that has no file yet has an empty plan. One whose file is damaged says so in its halt."""
+def read_host(folder: Path, device: Device, strict: bool = False) -> HostTrials:
+    """A host that has no file yet has an empty plan. One whose file is damaged says so in its halt, or raises if `strict`."""
     path = host_file(folder, device.name)
     if not path.exists():
         return HostTrials(device)
@@ -76,6 +92,8 @@ def read_host(folder: Path, device: Device) -> HostTrials:
         survey, plan = list(map(_capture, record["survey"])), list(map(_step, record["plan"]))
         return HostTrials(device, survey, plan, list(map(_trial, record["trials"])), _halt(record), record["detail"])
     except _DAMAGE as error:
+        if strict:
+            raise InputError(f"{path} is damaged ({error}); restore it, or remove it and retest") from error
         return HostTrials(device, halt=Halt.FAILED, detail=f"{path.name} is damaged: {error}")
 
 

@@ -5,7 +5,7 @@
     control_group: "{{ _ascend_control_group | default('control_hosts') }}"
     bmc_group: "{{ _ascend_bmc_group | default('bmcs') }}"
     switch_group: "{{ _ascend_switch_group | default('switches') }}"
-    output: "{{ _ascend_bundle_output | default('') }}"
+    output: "{{ _ascend_run_folder | default(_ascend_bundle_output | default('')) }}"
   run_once: true
   delegate_to: localhost
   register: _ascend_run

@@ -1,0 +1,22 @@
+"""Closes an acceptance run, or under --check shows its plan."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ..plugin_utils.campaign.opening import close_run
+from ..plugin_utils.handover import hand_over
+from ._steering import SteeringAction
+
+
+class ActionModule(SteeringAction):
+    def act(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
+        ledger = self.ledger(arguments)
+        closed, mode = close_run(ledger), ledger.course().mode
+        self.show("\n".join(closed.lines))
+        if mode in ("test", "check"):
+            return {"changed": mode == "test"}
+        hand_over("acceptance", "healthy" if closed.clean else "incomplete")
+        if not closed.clean:
+            return {"failed": True, "msg": "not every host is known to have stopped; cancel again once it answers"}
+        return {"changed": True}

@@ -1,0 +1,55 @@
+"""Checks the settings of an acceptance run, and opens it or takes it up again."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any, ClassVar
+
+from ansible import constants
+
+from ..plugin_utils.campaign.opening import open_run
+from ..plugin_utils.campaign.options import read_call, read_choice, read_terms
+from ..plugin_utils.campaign.state import Host
+from ..plugin_utils.collect.options import read_device
+from ..plugin_utils.errors import InputError
+from ..plugin_utils.files import output_folder
+from ..plugin_utils.rules.profile import load_profile
+from ..plugin_utils.settings import check_groups
+from ._base import LibraryAction
+from ._inventory import Inventory
+
+
+class ActionModule(LibraryAction):
+    ARGUMENTS: ClassVar[dict[str, Any]] = {
+        "host_group": {"type": "str", "default": "npu_hosts"},
+        "output": {"type": "str"},
+    }
+
+    def act(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
+        group = arguments["host_group"]
+        check_groups(task_vars["groups"], [group])
+        inventory = Inventory(self, task_vars, group)
+        general = inventory.variables(task_vars["inventory_hostname"])
+        call, profile = read_call(general), load_profile(str(general("ascend_profile") or ""))
+        members, hosts = set(task_vars["groups"].get(group, ())), []
+        for name in filter(members.__contains__, task_vars["ansible_play_batch"]):
+            variables = inventory.variables(name)
+            try:
+                hosts.append(Host(read_device(name, "host", variables), read_choice(variables), read_terms(variables)))
+            except InputError as error:
+                raise InputError(f"{name}: {error}") from None
+        if not hosts:
+            read_choice(general), read_terms(general)
+        output = output_folder(arguments["output"] or str(general("ascend_output") or ""))
+        # Ansible removes this private folder when it exits.
+        scratch = Path(constants.DEFAULT_LOCAL_TMP)
+        opened = open_run(output, scratch, call, hosts, lambda: profile, self._task.check_mode)
+        self.show("\n".join(opened.lines))
+        return {
+            "folder": str(opened.ledger.folder),
+            "owner": opened.ledger.owner,
+            "collect": opened.collect_before,
+            "judge": opened.mode == "test" and not arguments["output"],
+        }
+
+    check = act

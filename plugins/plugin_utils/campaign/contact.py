@@ -1,0 +1,233 @@
+"""One host's part of a round: one request to it, and the keeping of its reply."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from ..collect import bench
+from ..collect.failures import VisitEnded
+from ..collect.gate import Gate
+from ..collect.hosts import HostAccess, ask, log_in
+from ..collect.run import Deadline
+from ..collect.scrub import scrub_visit
+from ..evidence.records import Problem, Visit
+from ..evidence.trials import Halt, HostTrials, Trial
+from .outfit import Unfit, read_outfit, serials
+from .plan import plan_host, tests_across
+from .state import HOLD, Course, Host, Job, Ledger, Stage
+
+REFUSALS = (Problem.LOGIN_REFUSED, Problem.PASSWORD_EXPIRED, Problem.CREDENTIAL_STOPPED, Problem.BECOME_FAILED)
+"""Trying again after one of these could lock the account."""
+_STICKY = (Halt.INTRUDER, Halt.TOO_HOT, Halt.UNWATCHED, Halt.NOT_RESTORED)
+_RENEWAL = 300
+_SHORT, _LONG = 90, 300
+_CANCEL_PATIENCE = 30
+
+Send = Callable[[str, float], str]
+
+
+def contact(ledger: Ledger, name: str, scratch: Path, connect: Callable[[], HostAccess]) -> None:
+    """`scratch` is private to this call of the playbook, and keeps count of refused logins."""
+    with ledger.owned() as course:
+        if name not in course.in_play:
+            return
+        host = ledger.host(name)
+        if not host.active:
+            return
+        if host.urgent or host.silent_since or _sendable(host) or time.time() - host.heard > _RENEWAL:
+            _exchange(ledger, course, host, scratch, connect())
+        host.round = course.round
+        ledger.save(host)
+
+
+def give_up(ledger: Ledger, host: Host, reason: str) -> None:
+    """A host that may still hold tests stays unfinished, for the next call to take up."""
+    host.given_up, host.admitted = reason, False
+    if not host.touched:
+        host.stage = Stage.DONE
+    if host.stage is not Stage.CLOSE and host.again != []:
+        with ledger.trials(host) as record:
+            record.halt, record.detail = Halt.UNREACHABLE, reason
+
+
+def next_attempt(record: HostTrials, step: str) -> int:
+    return 1 + max((trial.attempt for trial in record.trials if trial.step == step), default=0)
+
+
+def _exchange(ledger: Ledger, course: Course, host: Host, scratch: Path, access: HostAccess) -> None:
+    def send(program: str, seconds: float) -> str:
+        return ask(access, program, seconds)
+
+    try:
+        deadline = Deadline(time.monotonic() + 2 * _LONG, Problem.NO_ANSWER)
+        log_in(Gate(scratch, ledger.owner), scratch, access, deadline, host.terms.command_timeout)
+        if host.stage is Stage.SURVEY:
+            _survey(ledger, course, host, send)
+        else:
+            _work(ledger, course, host, send)
+    except VisitEnded as ended:
+        said = Visit(host.device, None, detail=f"{ended.problem.value}: {ended.detail}")
+        reason = scrub_visit(said, [access.login.password, access.become_password]).detail
+        host.silent_since = host.silent_since or time.time()
+        patience = min(host.terms.reconnect_time, float("inf") if course.mode == "test" else _CANCEL_PATIENCE)
+        if ended.problem in REFUSALS or not host.heard or time.time() - host.silent_since >= patience:
+            give_up(ledger, host, reason)
+    else:
+        host.heard, host.silent_since = time.time(), None
+
+
+def _bench(host: Host) -> bench.Bench:
+    terms, usual = host.terms, bench.Bench()
+    return bench.Bench(
+        state_dir=terms.state_dir,
+        install_path=terms.install_path,
+        tool_path=tuple(terms.tool_path),
+        out_of_service=terms.out_of_service,
+        max_temperature=terms.max_temperature,
+        command_timeout=terms.command_timeout,
+        watch_interval=usual.watch_interval * terms.pace,
+        settle=usual.settle * terms.pace,
+    )
+
+
+def _survey(ledger: Ledger, course: Course, host: Host, send: Send) -> None:
+    survey = bench.read_survey(send(bench.survey_program(_bench(host)), _LONG), time.time())
+    if survey is None:
+        raise VisitEnded(Problem.FAILED, "the survey could not be read")
+    host.stage, host.urgent = Stage.DONE, True
+    with ledger.trials(host) as record:
+        tested = any(trial.capture for trial in record.trials)
+        before, now = serials(record.survey), serials(survey.captures)
+        if tested and any(now.get(card, serial) != serial for card, serial in before.items()):
+            record.halt, record.detail = Halt.FAILED, "a card was replaced since this run began; start a new run"
+            return
+        try:
+            host.outfit = read_outfit(survey)
+        except Unfit as unfit:
+            record.survey = record.survey if tested else survey.captures
+            record.halt, record.detail = Halt.FAILED, str(unfit)
+            return
+        record.survey, record.halt, record.detail = survey.captures, None, ""
+        _plan(host, record)
+        if course.mode == "check":
+            host.barred = _obstacle(survey)
+        else:
+            host.stage = Stage.WORK
+
+
+def _obstacle(survey: bench.Survey) -> tuple[str, str] | None:
+    found = [
+        (Halt.NO_TOOLBOX, None if survey.ascend_dmi else "ascend-dmi"),
+        (Halt.IN_SERVICE, survey.in_service),
+        (Halt.NOT_IDLE, survey.not_idle),
+    ]
+    return next(((halt.value, detail) for halt, detail in found if detail), None)
+
+
+def _plan(host: Host, record: HostTrials) -> None:
+    """In a retest the plan grows and never shrinks, so a chip that has gone since cannot drop out unnoticed."""
+    assert host.outfit
+    planned, known = plan_host(host.outfit, host.choice, host.terms), {step.id: step for step in record.plan}
+    done = {trial.step for trial in record.trials}
+    for each in planned:
+        name = each.step.id
+        if name not in done:
+            known[name] = each.step
+        elif name not in (host.again or ()):
+            continue
+        attempt = next_attempt(record, name)
+        if each.order:
+            host.jobs.append(Job(replace(each.order, attempt=attempt), each.seconds))
+        elif each.halt:
+            record.trials.append(Trial(name, attempt, halt=each.halt, detail=each.detail))
+    record.plan = list(known.values())
+    host.wants = [
+        name for name in tests_across(host.outfit, host.choice) if host.again is None or f"{name}:none" in host.again
+    ]
+
+
+def _sendable(host: Host) -> list[Job]:
+    return [job for job in host.jobs if host.admitted or not job.order.disturbs]
+
+
+def _work(ledger: Ledger, course: Course, host: Host, send: Send) -> None:
+    setup, run, jobs = _bench(host), ledger.folder.name, _sendable(host)
+    late = [job for job in jobs if job.send_by and time.time() > job.send_by]
+    if host.stage is Stage.WORK:
+        if not (jobs or host.touched):
+            host.urgent = False
+            return
+        if not host.touched:
+            host.touched = True
+            ledger.save(host)
+        release = [job.order.key for job in jobs if job.order.step == HOLD and host.hold == "released"]
+        program = bench.work_program(setup, run, [job.order for job in jobs if job not in late], host.stored, release)
+    elif host.stage is Stage.CANCEL:
+        program = bench.cancel_program(setup, None if course.mode == "sweep" else run, host.stored)
+    else:
+        program = bench.finish_program(setup, run)
+    reply = bench.read_reply(send(program, _SHORT if host.stage is Stage.WORK else _LONG), time.time())
+    if reply is None:
+        raise VisitEnded(Problem.FAILED, "the reply could not be read")
+    _keep(ledger, host, reply)
+    if not (reply.waiting or reply.more):
+        host.jobs = [job for job in host.jobs if job not in late]
+    _advance(ledger, course, host, reply)
+
+
+def _keep(ledger: Ledger, host: Host, reply: bench.Reply) -> None:
+    asked = {job.order.key for job in host.jobs}
+    trials = [trial for trial in reply.trials if (trial.step, trial.attempt) in asked]
+    store(ledger, host, [trial for trial in trials if trial.step != HOLD])
+    for trial in trials:
+        halt = (trial.halt.value, trial.detail) if trial.halt else None
+        if trial.step == HOLD:
+            host.hold, host.hold_halt = "", halt
+        if trial.halt in _STICKY:
+            host.barred = halt
+    arrived = [(trial.step, trial.attempt) for trial in reply.trials]
+    host.stored += arrived
+    host.jobs = [job for job in host.jobs if job.order.key not in arrived]
+    host.running, host.urgent = reply.running[0] if reply.running else "", reply.more
+    if host.hold in ("asked", "held"):
+        host.hold = "held" if reply.holding else "asked"
+
+
+def store(ledger: Ledger, host: Host, trials: list[Trial]) -> None:
+    if trials:
+        with ledger.trials(host) as record:
+            # A controller that died between two writes is sent a trial twice.
+            known = {(trial.step, trial.attempt) for trial in record.trials}
+            record.trials += [trial for trial in trials if (trial.step, trial.attempt) not in known]
+
+
+def _advance(ledger: Ledger, course: Course, host: Host, reply: bench.Reply) -> None:
+    if reply.more:
+        return
+    halt, detail = reply.halt, reply.detail
+    if halt is Halt.LOCKED and host.stage is not Stage.WORK:
+        halt = None  # Another run has the host, so nothing of this one is left there.
+    if halt:
+        with ledger.trials(host) as record:
+            record.halt, record.detail = halt, detail
+        host.barred = (halt.value, detail)
+    if host.stage is Stage.CLOSE:
+        host.stage = Stage.DONE
+    elif halt or host.stage is Stage.CANCEL:
+        if host.stage is Stage.WORK and halt is not Halt.LOCKED:
+            host.stage, host.urgent = Stage.CANCEL, True
+            return
+        abandon(ledger, host, halt or Halt.CANCELLED, detail if halt else "")
+        host.stage = Stage.DONE if halt is Halt.LOCKED or course.mode == "sweep" else Stage.CLOSE
+        host.urgent = True
+
+
+def abandon(ledger: Ledger, host: Host, halt: Halt, detail: str = "") -> None:
+    """Record that what the host has yet to do will not be done."""
+    orders = [job.order for job in host.jobs if job.order.step != HOLD]
+    store(ledger, host, [Trial(order.step, order.attempt, halt=halt, detail=detail) for order in orders])
+    host.jobs, host.hold, host.admitted, host.running = [], "", False, ""
+    host.barred = host.barred or (halt.value, detail)

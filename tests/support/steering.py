@@ -1,0 +1,83 @@
+"""Drives an acceptance run as the playbook does, without Ansible: each simulated host is a local process."""
+
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+from ansible_collections.npuops.ascend.plugins.plugin_utils.campaign.contact import contact
+from ansible_collections.npuops.ascend.plugins.plugin_utils.campaign.opening import close_run, open_run
+from ansible_collections.npuops.ascend.plugins.plugin_utils.campaign.options import read_call, read_choice, read_terms
+from ansible_collections.npuops.ascend.plugins.plugin_utils.campaign.rounds import decide
+from ansible_collections.npuops.ascend.plugins.plugin_utils.campaign.state import Host
+from ansible_collections.npuops.ascend.plugins.plugin_utils.collect.hosts import HostAccess, Reply
+from ansible_collections.npuops.ascend.plugins.plugin_utils.collect.options import read_device
+from ansible_collections.npuops.ascend.plugins.plugin_utils.evidence.trial_store import read_run
+from ansible_collections.npuops.ascend.plugins.plugin_utils.rules.profile import load_profile
+
+PATIENCE = 400
+
+
+class Controller:
+    """One call of the playbook. Dropping it stands for a controller that was killed."""
+
+    def __init__(self, fleet, folder, names, check=False, own=None, **settings):
+        """`settings` are variables without `ascend_`; `own` holds those of single hosts."""
+        self.fleet, self.names, self.scratch = fleet, names, folder / f"scratch-{time.monotonic_ns()}"
+        self.scratch.mkdir(parents=True)
+        self.failing = {}
+        """By host, what ssh says in place of connecting."""
+        self.calls = dict.fromkeys(names, 0)
+        general = {"_ascend_pace": 0.05, "ascend_allow": "load"} | {f"ascend_{key}": v for key, v in settings.items()}
+        hosts = []
+        for name in names:
+            variable = (general | fleet.rig(name).variables | (own or {}).get(name, {})).get
+            hosts.append(Host(read_device(name, "host", variable), read_choice(variable), read_terms(variable)))
+        self.profile = load_profile(general.get("ascend_profile"))
+        self.opened = open_run(folder, self.scratch, read_call(general.get), hosts, lambda: self.profile, check)
+        self.ledger, self.lines = self.opened.ledger, list(self.opened.lines)
+
+    def round(self):
+        with ThreadPoolExecutor(4) as pool:
+            list(
+                pool.map(lambda name: contact(self.ledger, name, self.scratch, lambda: self._access(name)), self.names)
+            )
+        decision = decide(self.ledger, lambda: self.profile)
+        self.lines += decision.lines
+        time.sleep(decision.pause)
+        return decision.done
+
+    def until(self, condition):
+        limit = time.monotonic() + PATIENCE
+        while not condition():
+            assert time.monotonic() < limit, self.lines[-5:]
+            assert not self.round() or condition(), self.lines[-5:]
+        return self
+
+    def finish(self):
+        limit = time.monotonic() + PATIENCE
+        while not self.round():
+            assert time.monotonic() < limit, self.lines[-5:]
+        self.closed = close_run(self.ledger)
+        self.lines += self.closed.lines
+        return self
+
+    def record(self, name):
+        return next(host for host in read_run(self.ledger.folder).hosts if host.device.name == name)
+
+    def halts(self, name):
+        """The newest trial's halt, by step."""
+        return {trial.step: trial.halt and trial.halt.value for trial in self.record(name).trials}
+
+    def _access(self, name):
+        def run_python(program):
+            self.calls[name] += 1
+            if name in self.failing:
+                return Reply(None, "", self.failing[name])
+            rig = self.fleet.rig(name)
+            done = subprocess.run(
+                [sys.executable, "-BS", "-"], input=program, env=rig.environment, capture_output=True, encoding="utf-8"
+            )
+            return Reply(done.returncode, done.stdout, done.stderr)
+
+        return HostAccess(run_python, lambda: None)
