@@ -28,7 +28,9 @@ def survey(settings: dict[str, Any]) -> dict[str, Any]:
     not_idle, in_service, mpi = why_busy(tools, overview), why_in_service(tools), _mpi(tools)
 
     def read_card(chips: list[dict[str, int]]) -> list[Result]:
-        return [tools.run(command.format(**chips[0])) for command in settings["survey"]["cards"] if "npu" in chips[0]]
+        extra = settings["survey"]["first_card"].get(generation, []) if chips is cards[0] else []
+        commands = [*settings["survey"]["cards"], *extra] if "npu" in chips[0] else []
+        return [tools.run(command.format(**chips[0])) for command in commands]
 
     results += map(tools.run, settings["survey"]["host"])
     with ThreadPoolExecutor(_LANES) as pool:

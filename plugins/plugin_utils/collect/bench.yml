@@ -11,6 +11,9 @@ survey:
   cards:
     - npu-smi info -t board -i {npu}
     - npu-smi info -t board -i {npu} -c {chip}
+  # By generation.
+  first_card:
+    A3: ['npu-smi info -t spod-info -i {npu} -c {chip}']
 
 mpi: {openmpi: 'Open ?MPI|OpenRTE', mpich: 'HYDRA|MPICH'}
 mpi_folders:

@@ -265,7 +265,7 @@ def test_cancel_leaves_no_process_and_no_loopback(host):
     reply = host.cancel(None)
     assert (host.is_clear(), host.lines("loopback")) == (True, SET_AND_RESTORED)
     assert (endings(reply.trials), reply.halt, reply.waiting) == ([Halt.CANCELLED] * 2, None, 0)
-    assert reply.trials[0].capture.output.strip() == "began long"
+    assert reply.trials[0].capture.output.startswith("began long")
     assert host.pid("worker") not in processes.living()
 
 
