@@ -62,7 +62,7 @@ _REPLIES["toolbox"] = (
     rf"{_REPLIES['host']}|{_SHELL_PREFIX}.{{0,40}}(?:未找到命令|找不到命令|没有那个文件|权限不够)|段错误|已放弃"
     r"|error code|a software or internal error|.{0,200}(?:\(core dumped\)|check the environment configuration)"
     r"|aborted|bus error|terminated$|terminate called|(?:invalid|illegal|unknown|unrecognized|unsupported) "
-    r"|.{0,80}(?:is invalid|(?:is|are|does) not support(?:ed)?\b(?! on docker))|hccn_tool no certificate"
+    r"|(?!\W*notice).{0,80}(?:is invalid|(?:is|are|does) not support(?:ed)?\b)|hccn_tool no certificate"
     r"|(?:hccl|acl) interface return err|this is an error in|.{0,8}bad termination|\[(?:mpiexec|proxy)[@:]"
     r"|mpirun (?:noticed|detected|was unable|has detected)|orte was unable|ssh: |host key verification failed"
 )

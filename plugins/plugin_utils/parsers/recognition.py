@@ -114,7 +114,8 @@ _TOOLBOX_MARKS = [
     for kind, pattern in (
         ("dmi.diagnosis", r'"DiagnosisItems"|^ *(?:hardware|software): *\n\s*\w+:\s+(?-i:[A-Z_]{4,30})\b'),
         ("dmi.flops", r'"computing_power"|execute times .{0,80}t(?:fl)?ops@'),
-        ("dmi.bandwidth", r'"bandwidths"|(?:host to device|device to (?:host|device)|peer to peer) test *$'),
+        ("dmi.bandwidth", r'"bandwidths"|^ *(?:host to device|device to (?:host|device)) test\b'),
+        ("dmi.bandwidth", r"^ *(?:uni|bi)directional peer to peer test\b"),
         ("dmi.bandwidth", r"execute times .{0,40}bandwidth ?\(gb/s\)"),
         ("hccl.test", r"^ *data_size.{0,80}alg_bandwidth|^the minbytes is \d+, maxbytes"),
         ("dmi.compatibility", r"compatibility check result"),
@@ -133,6 +134,12 @@ _TOOLBOX_MARKS = [
         ("hccl.test", r"^hccl interface return err .{0,80}hccl_test"),
     )
 ]
+# Every such output holds one of these. Looking for them first spares a folder of logs the patterns.
+_TOOLBOX_WORDS = (
+    *("diagnosisitems", "hardware", "software", "computing_power", "ops@", "bandwidth", "device test", "host test"),
+    *("peer test", "minbytes", "compatibility check", "ai core usage", "alos", "heh", "l0:", "l1:", "ascend-dmi"),
+    *("this test will", "stress test", "error code [", "configuration dependency", '"description"', "hccl_test"),
+)
 _OPENING_LINES = 8
 _HEAD = 65536
 # Signs of a job's log or of prose around a pasted output. Reading only the output would drop the rest unseen.
@@ -183,6 +190,9 @@ def recognise(text: str) -> Command | None:
 
 def _toolbox_output(head: str) -> Command | None:
     """A mark is enough: a test that failed or was cut short must not go unseen. Among a job's output, none counts."""
+    lower = head.lower()
+    if not any(word in lower for word in _TOOLBOX_WORDS):
+        return None
     if _PROSE.search(head) or len(_FOREIGN.findall(head)) > _LONGEST_ERROR:
         return None
     kind = next((kind for kind, mark in _TOOLBOX_MARKS if mark.search(head)), None)

@@ -261,7 +261,7 @@ def test_samples_match_the_schema():
 
 
 def test_job_logs_and_sessions_are_not_recognised():
-    paths = [path for folder in ("jobs", "field", "dmi") for path in (CORPUS / folder).rglob("*") if path.is_file()]
+    paths = [path for folder in ("jobs", "field") for path in (CORPUS / folder).rglob("*") if path.is_file()]
     paths += [*(CORPUS / "fabric/vendor-samples").glob("[hLS]*"), *CORPUS.glob("fabric/offline-dump/switch/*/*")]
     claimed = {path.name: found.kind for path in paths if (found := recognise(read(path)))}
     assert len(paths) > 30

@@ -76,13 +76,16 @@ def _boxed(source: Source) -> Iterator[Record]:
     card_lines: list[_Titles] = []
     card, record, position = Record(0), Record(0), 0
     for at, line in source.lines:
-        if is_rule(line) or not line.lstrip().startswith("|"):
+        is_boxed = line.lstrip().startswith("|")
+        if is_rule(line) or (":" in line and not is_boxed):
             continue
-        cells = split_cells(line)
+        cells = split_cells(line) if is_boxed else re.split(r" {2,}", line.strip())
+        if len(cells) < 2:
+            continue
         if titles := _titles(cells):
             known = device_lines if _OF_A_DEVICE & {key for cell in titles for key in cell} else card_lines
             known += [] if titles in known else [titles]
-        elif device_lines and line.endswith("|") and (values := _fit(device_lines[position], cells)):
+        elif device_lines and line.endswith("|") == is_boxed and (values := _fit(device_lines[position], cells)):
             record = record if position else _extended(Record(at), card, card.line)
             _extended(record, values, at)
             position = (position + 1) % len(device_lines)
@@ -90,7 +93,7 @@ def _boxed(source: Source) -> Iterator[Record]:
                 yield record
         elif not position and (values := next(filter(None, (_fit(one, cells) for one in card_lines)), None)):
             card = _extended(Record(at), {key: values[key] for key in values if "power" in key}, at)
-        elif device_lines and len(cells) > 1:
+        elif device_lines:
             source.unread.append(at)
             position = 0
     source.unread += [record.line] if position else []

@@ -85,6 +85,7 @@ def documents(source: Source) -> list[Record]:
         last = line + text.count("\n", opening.start(), position)
         # JSON on one line may be longer than any line of a table.
         source.unread[:] = [at for at in source.unread if not line <= at <= last]
+        source.replies[:] = [reply for reply in source.replies if not line < reply[0] <= last]
         line = last
         for error in document.children("error"):
             reply = f"error code {error.text('code')}: {error.text('description', 'message')}"
