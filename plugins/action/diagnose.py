@@ -10,6 +10,7 @@ from ..plugin_utils.diagnosis import diagnose
 from ..plugin_utils.errors import InputError
 from ..plugin_utils.evidence.records import Device, DeviceKind
 from ..plugin_utils.handover import hand_over
+from ..plugin_utils.report.baseline import save_baseline
 from ..plugin_utils.report.store import REPORT, save_report
 from ..plugin_utils.report.summary import render_summary
 from ..plugin_utils.settings import Settings, check_groups, read_settings
@@ -17,7 +18,7 @@ from ._base import LibraryAction
 from ._inventory import Inventory
 
 _GROUPS: dict[DeviceKind, str] = {"host": "npu_hosts", "bmc": "bmcs", "switch": "switches"}
-_SETTINGS = ("inputs", "output", "profile", "language", "max_age", "fail_on", "lld", "cabling")
+_SETTINGS = ("inputs", "output", "profile", "language", "max_age", "fail_on", "lld", "cabling", "job", "save_baseline")
 
 
 class ActionModule(LibraryAction):
@@ -30,8 +31,10 @@ class ActionModule(LibraryAction):
         "fail_on": {"type": "raw"},
         "lld": {"type": "str"},
         "cabling": {"type": "str"},
+        "job": {"type": "raw"},
+        "save_baseline": {"type": "str"},
         "bundle": {"type": "str"},
-        "playbook": {"type": "str", "default": "diagnose", "choices": ["diagnose", "triage", "demo"]},
+        "playbook": {"type": "str", "default": "diagnose", "choices": ["diagnose", "triage", "acceptance", "demo"]},
         "validate_only": {"type": "bool", "default": False},
     }
 
@@ -49,6 +52,10 @@ class ActionModule(LibraryAction):
         if not hand_over(playbook, report["verdict"], summary):
             self.show(summary)
         result = {"verdict": report["verdict"], "drain": report["drain"], "report": str(folder / REPORT)}
+        try:
+            save_baseline(report, settings.save_baseline)
+        except InputError as error:
+            return {**result, "failed": True, "msg": str(error)}
         if report["verdict"] in settings.fail_on:
             result.update(failed=True, msg=f"the verdict is {report['verdict']}, which ascend_fail_on names")
         return result
@@ -70,4 +77,7 @@ class ActionModule(LibraryAction):
 
 
 def _settings(arguments: dict[str, Any]) -> Settings:
-    return read_settings(**{name: arguments[name] for name in _SETTINGS})
+    given = {name: arguments[name] for name in _SETTINGS}
+    if arguments["playbook"] == "acceptance":
+        given["fail_on"] = given["fail_on"] or "faulty,incomplete"
+    return read_settings(**given)

@@ -28,7 +28,7 @@ options:
     description: Collected evidence older than this is stale. Seconds, or a form like V(30m). The default is V(6h).
     type: raw
   fail_on:
-    description: Verdicts that fail the task, after the report is written.
+    description: Verdicts that fail the task, after the report is written. For V(acceptance) the default is V(faulty,incomplete), which V(none) lifts.
     type: raw
   lld:
     description: The site's C(LLD.xlsx), for rooms, racks and each host's L1 switch.
@@ -41,10 +41,16 @@ options:
       - A bundle that was just collected.
       - Its devices are the ones asked for. Other devices are judged with them only while their evidence is fresh.
     type: str
+  job:
+    description: Judge only this job, of those in the logs.
+    type: raw
+  save_baseline:
+    description: A file in which to save a healthy acceptance run as a baseline. Any other run fails the task, after the report is written.
+    type: str
   playbook:
     description: The name that the report is filed under. With V(demo), O(bundle) alone is judged, as simulated.
     type: str
-    choices: [diagnose, triage, demo]
+    choices: [diagnose, triage, acceptance, demo]
     default: diagnose
   validate_only:
     description: Only check the settings, as a playbook does before it contacts any device.

@@ -8,12 +8,14 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from .acceptance.verdict import as_of_the_run, judge_acceptance
 from .cluster.build import build_cluster
 from .cluster.facts import Freshness
 from .cluster.rivals import keep_apart
 from .errors import InputError
 from .evidence.bundle import list_bundles, read_bundle
 from .evidence.records import Device, Problem, Visit, VisitRef
+from .evidence.trial_store import is_run
 from .importers.inputs import Inputs, read_inputs
 from .jobs.keywords import keywords
 from .jobs.verdict import judge_jobs
@@ -35,21 +37,23 @@ def diagnose(
     """Judge the inputs, or else all that was collected, and return the content of report.json.
 
     `bundle` is what a triage has just collected. Its devices are the ones asked for: others are judged
-    with them while their evidence is fresh, and left out after that.
+    with them while their evidence is fresh, and left out after that. It may also be an acceptance run.
     """
     now = time.time()
-    # A triage's inputs come on top of what was collected; the demo stands apart from both.
-    paths = [] if simulated else list(settings.inputs)
-    if not simulated and (bundle or not settings.inputs):
+    # A triage's inputs come on top of what was collected; the demo and an acceptance run stand apart from both.
+    is_acceptance = bundle is not None and is_run(bundle)
+    apart = simulated or is_acceptance
+    paths = [] if apart else list(settings.inputs)
+    if not apart and (bundle or not settings.inputs):
         paths += list_bundles(settings.output)
     paths += [bundle] if bundle else []
     with tempfile.TemporaryDirectory(prefix="npuops-") as scratch:
         inputs = read_inputs(paths, Path(scratch), keywords(settings.profile))
-        if settings.inputs and not bundle and not (inputs.visits or inputs.logs):
+        if settings.inputs and not bundle and not (inputs.visits or inputs.logs or inputs.runs):
             raise InputError(_why_unusable(inputs, settings))
-        if bundle:
+        if bundle and not is_acceptance:
             _drop_bystanders(inputs, {visit.device.name for visit in read_bundle(bundle)}, now - settings.max_age)
-        elif not settings.inputs:
+        elif not (bundle or settings.inputs):
             _expect(inputs, inventory)
         return judge_inputs(inputs, settings, Occasion(playbook, now, simulated), inventory)
 
@@ -58,11 +62,14 @@ def judge_inputs(
     inputs: Inputs, settings: Settings, occasion: Occasion, inventory: Sequence[Device] = ()
 ) -> dict[str, Any]:
     site = Site([*settings.site.placements, *_workbooks(inputs)], settings.site.plan)
-    visits, freshness = keep_apart(inputs.visits), Freshness(occasion.time, settings.max_age)
+    visits = keep_apart(inputs.visits)
+    freshness = as_of_the_run(inputs.runs, visits, Freshness(occasion.time, settings.max_age))
     cluster = build_cluster(visits, freshness, settings.profile.optional_kinds, inventory, site)
     hardware = judge(cluster, settings.profile)
-    jobs = judge_jobs([*cluster.logs, *inputs.logs], cluster, hardware, settings.profile)
-    return build_report(cluster, hardware, jobs, inputs, settings.language, occasion)
+    acceptance = judge_acceptance(inputs.runs, visits, cluster, hardware, settings.profile)
+    hardware = [root for root in (*hardware, *(acceptance.roots if acceptance else ())) if not root.explained]
+    jobs = judge_jobs([*cluster.logs, *inputs.logs], cluster, hardware, settings.profile, settings.job)
+    return build_report(cluster, hardware, jobs, acceptance, inputs, settings.language, occasion)
 
 
 def _workbooks(inputs: Inputs) -> Iterator[Placement]:

@@ -13,6 +13,7 @@ from .evidence.logs import LogFile
 from .evidence.records import Capture, Problem, VisitRef
 from .importers.inputs import Inputs
 from .importers.saved import read_saved, visits_of
+from .importers.saved_trials import take_trials
 from .report.document import Occasion
 from .settings import Settings
 from .text import clean_terminal
@@ -32,7 +33,8 @@ def findings_in(outputs: object, device: str | None, settings: Settings) -> list
         visits = visits_of(list(_captures(outputs)), device or "device")
     if not (visits or logs):
         raise InputError("none of this is output of a known command; docs/commands.md lists them")
-    inputs = Inputs([VisitRef.of(visit) for visit in visits], logs=logs)
+    visits, runs = take_trials(visits)
+    inputs = Inputs([VisitRef.of(visit) for visit in visits], logs=logs, runs=runs)
     report = judge_inputs(inputs, settings, Occasion("diagnose", time.time()))
     if report["verdict"] == "incomplete":
         entry = next(entry for entry in report["coverage"] if entry["status"] != "checked")

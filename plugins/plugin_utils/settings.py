@@ -12,6 +12,7 @@ from pathlib import Path
 from .durations import parse_duration
 from .errors import InputError, nearest_hint
 from .files import output_folder
+from .report.baseline import check_baseline_path
 from .report.wording import check_language
 from .rules.profile import Profile, load_profile
 from .site.files import read_site
@@ -30,6 +31,8 @@ class Settings:
     max_age: float
     fail_on: frozenset[str]
     site: Site
+    job: str | None = None
+    save_baseline: Path | None = None
 
 
 def read_settings(
@@ -41,6 +44,8 @@ def read_settings(
     fail_on: str | Iterable[object] | None = None,
     lld: str | None = None,
     cabling: str | None = None,
+    job: object = None,
+    save_baseline: str | None = None,
 ) -> Settings:
     """Take values as flags, variables and survey answers give them; an empty one means the default."""
     verdicts = frozenset(verdict.lower() for verdict in _items(fail_on)) - {"none"}
@@ -54,6 +59,8 @@ def read_settings(
         max_age=parse_duration(DEFAULT_MAX_AGE if max_age in (None, "") else max_age, "ascend_max_age"),
         fail_on=verdicts,
         site=read_site(lld, cabling),
+        job=None if job is None else str(job).strip() or None,
+        save_baseline=check_baseline_path(save_baseline),
     )
 
 

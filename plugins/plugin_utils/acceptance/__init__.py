@@ -1,1 +1,5 @@
-"""Judging an acceptance run, and the record that is signed."""
+"""Judging acceptance runs: from each trial's output to results, and from results to findings."""
+
+from .grading import steps_to_retest
+
+__all__ = ["steps_to_retest"]

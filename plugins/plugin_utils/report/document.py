@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
+from ..acceptance.verdict import Acceptance, with_tests
 from ..cluster.coverage import Coverage
 from ..cluster.facts import Evidence
 from ..cluster.model import Cluster
@@ -15,6 +16,7 @@ from ..importers.inputs import Inputs
 from ..jobs.coverage import with_logs
 from ..jobs.stories import JobsVerdict
 from ..rules.findings import ADVICE, RULES, Finding, Place, with_causes
+from .acceptance import describe_acceptance
 from .jobs import describe_job, describe_jobs
 from .port_map import describe_hosts, describe_links
 from .wording import fill, say, say_age, shorten
@@ -32,12 +34,19 @@ class Occasion:
 
 
 def build_report(
-    cluster: Cluster, hardware: list[Finding], jobs: JobsVerdict, inputs: Inputs, language: str, occasion: Occasion
+    cluster: Cluster,
+    hardware: list[Finding],
+    jobs: JobsVerdict,
+    acceptance: Acceptance | None,
+    inputs: Inputs,
+    language: str,
+    occasion: Occasion,
 ) -> dict[str, Any]:
     writer = _Writer(cluster, language, occasion.time)
     roots = [*hardware, *jobs.roots]
     listed = list(with_causes(roots))
-    coverage = [*map(writer.coverage, with_logs(cluster.coverage, jobs)), *map(writer.refusal, inputs.refused)]
+    seen = with_logs(with_tests(cluster.coverage, acceptance), jobs)
+    coverage = [*map(writer.coverage, seen), *map(writer.refusal, inputs.refused)]
     coverage.sort(key=lambda entry: (_STATUS_ORDER.index(entry["status"]), entry["device"]))
     if any(finding.is_fault for finding, _ in listed):
         verdict = "faulty"
@@ -56,6 +65,7 @@ def build_report(
         "findings": [writer.finding(finding, cause) for finding, cause in listed],
         "job": describe_job(jobs, language),
         "jobs": describe_jobs(jobs, language),
+        "acceptance": acceptance and describe_acceptance(acceptance, roots, seen, cluster, language),
         "coverage": coverage,
         "hosts": describe_hosts(cluster),
         "links": describe_links(cluster),
@@ -113,7 +123,9 @@ class _Writer:
                 reason += f" ({say_age(self.language, age)})"
             elif coverage.status == "partial":
                 commands = [gap.command for gap in coverage.gaps if gap.problem == coverage.problem and gap.command]
-                reason += f": {shorten(commands, self.language, 3)}" if commands else ""
+                reason += f": {shorten(list(dict.fromkeys(commands)), self.language, 3)}" if commands else ""
+            if coverage.problem == "test_error" and coverage.detail:
+                reason += f" ({coverage.detail})"
         return {
             "device": coverage.device.name,
             "kind": coverage.device.kind,

@@ -22,7 +22,7 @@ def render_csv(report: dict[str, Any]) -> str:
     writer.writerow(say(language, "columns", column) for column in PHRASES["columns"])
     for finding in report["findings"]:
         row = _row(finding, language)
-        writer.writerow(_as_text(row[column] or "") for column in PHRASES["columns"])
+        writer.writerow(as_text(row[column] or "") for column in PHRASES["columns"])
     return text.getvalue()
 
 
@@ -46,7 +46,7 @@ def _row(finding: dict[str, Any], language: str) -> dict[str, str | None]:
     }
 
 
-def _as_text(cell: str) -> str:
+def as_text(cell: str) -> str:
     """An apostrophe stops Excel from running a formula, or reading serial 0123E5 or rack 3-12 as a number or date."""
     guard = "'" if _FORMULA_START.match(cell) or _NUMBER_LIKE.fullmatch(cell) else ""
     return guard + cell[:MAX_CELL]

@@ -13,12 +13,16 @@ from typing import Any
 
 from ..errors import InputError
 from ..files import TEMPORARY_PREFIX, make_folder, write_text, writing_to
+from .acceptance_csv import render_acceptance_csv
+from .junit import render_junit
 from .spreadsheet import render_csv
 from .summary import render_summary
 
 REPORT = "report.json"
 DRAIN = "drain.txt"
 SUMMARY = "summary.txt"
+ACCEPTANCE = "acceptance.csv"
+JUNIT = "junit.xml"
 
 
 def save_report(report: dict[str, Any], output: Path) -> Path:
@@ -28,6 +32,9 @@ def save_report(report: dict[str, Any], output: Path) -> Path:
     write_text(folder / REPORT, json.dumps(report, ensure_ascii=False, indent=1) + "\n")
     # Excel takes a CSV for UTF-8 only if it starts with a byte-order mark.
     write_text(folder / f"diag_report_{stamp}.csv", render_csv(report), "utf-8-sig")
+    if report.get("acceptance"):
+        write_text(folder / ACCEPTANCE, render_acceptance_csv(report), "utf-8-sig")
+        write_text(folder / JUNIT, render_junit(report))
     write_text(folder / SUMMARY, render_summary(report, str(folder)) + "\n")
     write_text(folder / DRAIN, "".join(f"{host}\n" for host in report["drain"]))
     for name in (f"latest-{report['playbook']}", "latest"):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from typing import Any
 
 from ..evidence.clean import Cleaned
@@ -24,6 +24,7 @@ def render_summary(report: dict[str, Any], folder: str) -> str:
     lines = [say(language, "summary", "simulated")] if report["simulated"] else []
     lines += _wrap(_headline(report, len(culprits)))
     lines += _job(report["job"], language)
+    lines += _acceptance(report["acceptance"], language) if report.get("acceptance") else []
     lines += _culprits(culprits, language)
     lines.append("")
     if report["drain"]:
@@ -69,6 +70,30 @@ def _job(job: dict[str, Any] | None, language: str) -> list[str]:
     for key, listed in (("runner_up", names(job["runner_up"])), ("uncollected", job["uncollected"])):
         parts += [say(language, "summary", key, names=shorten(listed, language, 3))] if listed else []
     return _wrap(" ".join(parts), 4)
+
+
+def _acceptance(record: dict[str, Any], language: str) -> list[str]:
+    def tally(entries: list[dict[str, Any]]) -> str:
+        counts = Counter(entry["status"] for entry in entries)
+        values = {"passed": counts["pass"], "failed": counts["fail"], "incomplete": counts["incomplete"]}
+        return say(language, "acceptance", "tally", **values)
+
+    servers = record["servers"]
+    chips = [chip for server in servers for chip in server["chips"]]
+    lines = _wrap(say(language, "acceptance", "counts", servers=tally(servers), chips=tally(chips)), 4)
+    results = [(server["device"], result) for server in servers for result in server["results"]]
+    lists = {
+        "returns": [
+            " ".join(filter(None, (part["device"], part["component"], part["serial"] and f"(SN {part['serial']})")))
+            for part in record["returns"]
+        ],
+        "flaky": [f"{name} {result['step']}" for name, result in results if result["flaky"]],
+        "no_floor": [result["metric"] for _, result in results if result["floorless"]],
+    }
+    for key, names in lists.items():
+        if names:
+            lines += _wrap(say(language, "acceptance", key, names=shorten(list(dict.fromkeys(names)), language)), 4)
+    return lines
 
 
 def _culprits(culprits: list[dict[str, Any]], language: str) -> list[str]:

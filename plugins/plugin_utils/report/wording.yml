@@ -71,6 +71,11 @@ origins:
   profile: {en: the profile's limit, zh: 配置文件门限}
   module: {en: the module's own limit, zh: 光模块自带门限}
   reference: {en: the reference limit, zh: 参考门限}
+  vendor: {en: the vendor's verdict, zh: 厂商结论}
+  baseline: {en: the baseline's limit, zh: 基线门限}
+  fleet: {en: the like parts' limit, zh: 同类部件门限}
+  order: {en: the order, zh: 订单}
+  before: {en: the reading before the load, zh: 加压前的读数}
 
 severities:
   critical: {en: critical, zh: 严重}
@@ -90,6 +95,7 @@ parts:
   cpu: {en: CPU, zh: CPU}
   npu: {en: NPU, zh: NPU}
   board: {en: board, zh: 单板}
+  server: {en: server, zh: 服务器}
   fan: {en: fan, zh: 风扇}
   power_supply: {en: power supply, zh: 电源}
 
@@ -103,6 +109,47 @@ statuses:
   stale: {en: stale, zh: 已过期}
   unreachable: {en: unreachable, zh: 不可达}
   not_tried: {en: not tried, zh: 未尝试}
+
+acceptance:
+  counts:
+    en: "Acceptance: servers {servers}; chips {chips}."
+    zh: "验收：服务器 {servers}；芯片 {chips}。"
+  tally: {en: "{passed} pass, {failed} fail, {incomplete} incomplete", zh: "{passed} 通过、{failed} 不通过、{incomplete} 不完整"}
+  returns: {en: "Return: {names}", zh: "需退换：{names}"}
+  flaky: {en: "Flaky, as they failed and then passed: {names}", zh: "先失败后通过（不稳定）：{names}"}
+  no_floor: {en: "No floor is known for: {names}", zh: "以下指标没有已知下限：{names}"}
+  floorless: {en: no floor is known, zh: 没有已知下限}
+  is_flaky: {en: flaky, zh: 不稳定}
+
+results:
+  pass: {en: pass, zh: 通过}
+  fail: {en: fail, zh: 不通过}
+  incomplete: {en: incomplete, zh: 不完整}
+  not_applicable: {en: not applicable, zh: 不适用}
+  recorded: {en: recorded, zh: 仅记录}
+
+# The acceptance CSV's columns, in order.
+result_columns:
+  device: {en: Server, zh: 服务器}
+  server_serial: {en: Server serial, zh: 服务器序列号}
+  server_status: {en: Server status, zh: 服务器结论}
+  component: {en: Chips, zh: 芯片}
+  serial: {en: Chip serial, zh: 芯片序列号}
+  chip_name: {en: Chip name, zh: 芯片型号}
+  step: {en: Test, zh: 测试项}
+  metric: {en: Metric, zh: 指标}
+  status: {en: Result, zh: 结果}
+  value: {en: Value, zh: 测量值}
+  unit: {en: Unit, zh: 单位}
+  limit: {en: Limit, zh: 门限}
+  source: {en: Decided by, zh: 判定依据}
+  attempts: {en: Attempts, zh: 测试次数}
+  note: {en: Note, zh: 说明}
+  driver: {en: Driver, zh: 驱动版本}
+  firmware: {en: Firmware, zh: 固件版本}
+  cann: {en: CANN, zh: CANN 版本}
+  toolbox: {en: ToolBox, zh: ToolBox 版本}
+  command: {en: Command, zh: 命令}
 
 # The CSV's columns, in order.
 columns:
@@ -181,6 +228,101 @@ reasons:
   too_large: {en: over the size limit, zh: 超过大小上限}
   too_many_entries: {en: over the limit on entries, zh: 条目数超过上限}
   too_deep: {en: archives nested over the limit, zh: 压缩包嵌套层数超过上限}
+  no_such_job: {en: no log bears the job's name, zh: 没有日志带有该任务名}
+  # Acceptance.
+  test_unreachable:
+    en: the host could not be reached for its tests
+    zh: 无法连接主机，未能测试
+  test_no_consent:
+    en: a test needs a consent that was not given
+    zh: 测试所需的授权未给出
+  test_not_idle:
+    en: the NPUs were not idle
+    zh: NPU 不空闲
+  test_in_service:
+    en: a scheduler may still place jobs on the host
+    zh: 调度器仍可能向该主机下发任务
+  test_locked:
+    en: another run holds the host
+    zh: 该主机正被另一次验收占用
+  test_not_root:
+    en: a test needs root
+    zh: 测试需要 root 权限
+  test_no_toolbox:
+    en: ascend-dmi was not found
+    zh: 未找到 ascend-dmi
+  test_no_mpi:
+    en: MPI or hccl_test is missing
+    zh: 缺少 MPI 或 hccl_test
+  test_no_peer:
+    en: no like server was free to pair with
+    zh: 没有可配对的同类服务器
+  test_no_such_device:
+    en: a named device does not exist
+    zh: 指定的设备不存在
+  test_intruder:
+    en: another NPU process appeared, so the load was stopped
+    zh: 出现其他 NPU 进程，已停止加压
+  test_too_hot:
+    en: the load was stopped at the temperature limit
+    zh: 达到温度上限，已停止加压
+  test_unwatched:
+    en: temperatures or processes could not be read, so load was not safe
+    zh: 无法读取温度或进程，不能安全加压
+  test_time_limit:
+    en: a test ran past its time limit
+    zh: 测试超时
+  test_cancelled:
+    en: the run was cancelled
+    zh: 验收已取消
+  test_interrupted:
+    en: a test was cut off on the host
+    zh: 测试在主机上被中断
+  test_not_restored:
+    en: a loopback could not be undone
+    zh: 环回未能恢复
+  test_failed:
+    en: the tests could not be run
+    zh: 测试未能执行
+  test_not_run:
+    en: tests have not run
+    zh: 测试尚未执行
+  test_error:
+    en: a test printed an error in place of a result
+    zh: 测试输出了错误而非结果
+  test_unreadable:
+    en: a test's output is cut short or not understood
+    zh: 测试回显不完整或无法解析
+  test_unknown_layout:
+    en: a test's figures are in an unknown layout
+    zh: 测试数据的格式未知
+  test_no_result:
+    en: a test gave no result for some chips
+    zh: 测试未给出部分芯片的结果
+  test_skipped:
+    en: the tool skipped a test
+    zh: 工具跳过了测试
+  test_no_threshold:
+    en: the tool has no threshold for this chip, which is no fault of the chip
+    zh: 工具没有该芯片的门限，并非芯片故障
+  test_no_limit:
+    en: a figure has no floor, no verdict of the vendor and too few like parts
+    zh: 测得的数值没有下限、厂商结论或足够的同类样本可供比较
+  test_no_verdict:
+    en: figures were read, but the vendor's verdict on them is missing
+    zh: 已读取数据，但缺少厂商的诊断结论
+  test_saturated:
+    en: the PRBS error counter is saturated, which says nothing of the hardware
+    zh: PRBS 误码计数饱和，不能说明硬件状况
+  test_not_surveyed:
+    en: what the order names could not be read
+    zh: 无法读取订单所要求的信息
+  test_not_compared:
+    en: counters or BMC events were not read both before and after the load
+    zh: 未能在加压前后都读取计数器或 BMC 事件
+  test_links_unread:
+    en: the run holds no evidence for the link diagnosis
+    zh: 该次验收缺少链路诊断所需的证据
 
 fixes:
   no_answer:
@@ -268,3 +410,99 @@ fixes:
   too_large: &split_it {en: Split it and name the parts., zh: 请拆分后分别指定。}
   too_many_entries: *split_it
   too_deep: {en: Unpack the outer archives yourself., zh: 请先手动解开外层压缩包。}
+  no_such_job:
+    en: Check the spelling of ascend_job, or widen ascend_since.
+    zh: 请检查 ascend_job 的拼写，或放宽 ascend_since。
+  test_unreachable:
+    en: Restore the connection and run acceptance again; it picks up where it was.
+    zh: 恢复连接后重新执行验收，将从中断处继续。
+  test_no_consent:
+    en: "Give it with --allow (ascend_allow): load, reset or link_down."
+    zh: 用 --allow（ascend_allow）授权：load、reset 或 link_down。
+  test_not_idle:
+    en: End the work on them, then use --retest.
+    zh: 结束其上的任务后用 --retest 复测。
+  test_in_service:
+    en: Cordon or drain it, or declare it out of service, then use --retest.
+    zh: 先 cordon 或 drain 该节点，或声明其已停用，再用 --retest 复测。
+  test_locked:
+    en: Wait for that run, or end it with --cancel.
+    zh: 等待其结束，或用 --cancel 终止。
+  test_not_root:
+    en: Log in as root or set ansible_become, then use --retest.
+    zh: 以 root 登录或设置 ansible_become，再用 --retest 复测。
+  test_no_toolbox:
+    en: Install it with npuops toolbox, or set ascend_install_path.
+    zh: 用 npuops toolbox 安装，或设置 ascend_install_path。
+  test_no_mpi:
+    en: Install MPI and build hccl_test on each host, then use --retest.
+    zh: 在每台主机上安装 MPI 并编译 hccl_test，再用 --retest 复测。
+  test_no_peer:
+    en: Test it together with another server of its kind.
+    zh: 与另一台同类服务器一起测试。
+  test_no_such_device:
+    en: Take the logic ids from npu-smi info -m.
+    zh: 请使用 npu-smi info -m 中的逻辑 ID。
+  test_intruder:
+    en: Keep jobs off the host, then use --retest.
+    zh: 确保该主机上没有任务，再用 --retest 复测。
+  test_too_hot:
+    en: Check the cooling, then use --retest.
+    zh: 检查散热后用 --retest 复测。
+  test_unwatched:
+    en: Make npu-smi info work on the host, then use --retest.
+    zh: 确保主机上 npu-smi info 可用，再用 --retest 复测。
+  test_time_limit:
+    en: Read ascend-dmi.log and dmesg on the host, then use --retest.
+    zh: 查看主机上的 ascend-dmi.log 和 dmesg，再用 --retest 复测。
+  test_cancelled:
+    en: Run what is left with --retest.
+    zh: 用 --retest 执行剩余测试。
+  test_interrupted:
+    en: Find out if the host restarted, then use --retest.
+    zh: 确认主机是否重启过，再用 --retest 复测。
+  test_not_restored:
+    en: Run hccn_tool -i N -scdr -t 2, then -t 1, on the host.
+    zh: 在主机上依次执行 hccn_tool -i N -scdr -t 2 和 -t 1。
+  test_failed:
+    en: See the detail in report.json, then use --retest.
+    zh: 查看 report.json 中的 detail，再用 --retest 复测。
+  test_not_run:
+    en: Run acceptance again; it picks up where it was.
+    zh: 重新执行验收，将从中断处继续。
+  test_error:
+    en: Correct what it names, then test again.
+    zh: 按错误信息处理后重新测试。
+  test_unreadable:
+    en: Test again; if the output is whole, please report it.
+    zh: 请重新测试；若回显完整，请反馈该回显。
+  test_unknown_layout:
+    en: Run its --dg item, which gives the verdict.
+    zh: 执行对应的 --dg 诊断项以获得结论。
+  test_no_result:
+    en: Check that the driver lists them, then test again.
+    zh: 确认驱动能识别这些芯片后重新测试。
+  test_skipped:
+    en: See the output for why; it may need root, a newer ToolBox, or no container.
+    zh: 请查看回显；可能需要 root、更新的 ToolBox 或在容器外执行。
+  test_no_threshold:
+    en: Measure with ascend-dmi -f or --bw, and set a floor in the profile.
+    zh: 用 ascend-dmi -f 或 --bw 测量，并在配置文件中设置下限。
+  test_no_limit:
+    en: In the profile, name the chip under expect, or set a floor under acceptance.
+    zh: 请在配置文件的 expect 中指定芯片，或在 acceptance 中设置下限。
+  test_no_verdict:
+    en: Run the test's --dg item too.
+    zh: 请同时执行该测试对应的 --dg 诊断项。
+  test_saturated:
+    en: Check the loopback, wait a little, then test again.
+    zh: 检查环回，稍候再重新测试。
+  test_not_surveyed:
+    en: Make npu-smi, ascend-dmi -v and the version files readable on the host.
+    zh: 确保主机上的 npu-smi、ascend-dmi -v 和版本文件可读。
+  test_not_compared:
+    en: Run acceptance to its end, with the host and its BMC reachable.
+    zh: 在主机及其 BMC 可达时完整执行验收。
+  test_links_unread:
+    en: Run acceptance again, or give the run's whole folder.
+    zh: 重新执行验收，或提供完整的验收目录。

@@ -192,3 +192,53 @@ fan_backplane:
 follows:
   en: Follows from the fault at {root}; mend that first.
   zh: 由 {root} 的故障引起，请先处理该根因。
+
+# Acceptance.
+retest:
+  en: Test {here} again with --retest. One result is no ground to return it.
+  zh: 用 --retest 复测 {here}；单次结果不足以退换。
+still_slow:
+  en: "{here} is slow again. Check its cooling and seating; to hold the vendor to a figure, set that floor in the profile."
+  zh: "{here} 复测仍然偏慢。请检查散热和安装；如需按约定指标退换，请在配置文件中设置该下限。"
+retest_path:
+  en: Test the link between {here} and {peer} again with --retest; if it stays weak, have the vendor service that link.
+  zh: 用 --retest 复测 {here} 与 {peer} 之间的链路；仍不达标则请厂商维修该链路。
+retest_servers:
+  en: Check the network between {here} and {peer}, then test each with another server.
+  zh: 检查 {here} 与 {peer} 之间的网络，再分别与其他服务器配对测试。
+find_chip:
+  en: The result names no chip. Test those of {here} one at a time with --devices, or all again with --retest.
+  zh: 结果未指明芯片。请用 --devices 逐个测试 {here} 的芯片，或用 --retest 整体复测。
+return_chip:
+  en: Return {here} with this record. It failed again on a retest.
+  zh: "{here} 复测仍未通过，请附本记录退换。"
+return_server:
+  en: Have the vendor repair or replace {here}, with this record. It failed again on a retest.
+  zh: "{here} 复测仍未通过，请附本记录交厂商维修或更换。"
+check_roce:
+  en: Check the RoCE links, switch ports and HCCL settings of {here}, then use --retest.
+  zh: 检查 {here} 的 RoCE 链路、交换机端口和 HCCL 配置，然后用 --retest 复测。
+stress_chips:
+  en: Run the stress tests on {here}; keep jobs off it until they pass.
+  zh: 对 {here} 执行压力测试，通过之前不要运行任务。
+fix_setup:
+  en: Correct the software, addresses or cabling of {here} as the output says, then use --retest.
+  zh: 按回显修正 {here} 的软件、地址或连线，然后用 --retest 复测。
+reseat_and_retest:
+  en: Reseat the card, module or cable of {here}, then test it again.
+  zh: 重新插拔 {here} 的板卡、光模块或线缆，然后复测。
+check_cooling:
+  en: Check the cooling and power supply of {here}, then use --retest.
+  zh: 检查 {here} 的散热和供电，然后用 --retest 复测。
+check_server:
+  en: Check the cooling, power and software of {here}, and that the floor suits this product; then use --retest.
+  zh: 检查 {here} 的散热、供电和软件，并确认下限适用于该产品，然后用 --retest 复测。
+watch_flaky:
+  en: Give {here} a longer test before signing for it.
+  zh: 签收前请对 {here} 进行更长时间的测试。
+check_order:
+  en: Have {here} brought into line with the order, or correct `expect` in the profile.
+  zh: 请按订单整改 {here}，或修正配置文件中的 expect。
+read_bmc_log:
+  en: Read the BMC's event log of {here}, and have the part that it names checked.
+  zh: 查看 {here} 的 BMC 事件日志，并检查其中提到的部件。

@@ -13,7 +13,7 @@ Severity = Literal["critical", "warning", "info"]
 Suspect = Literal["device", "path", "undetermined"]
 SEVERITIES: tuple[Severity, ...] = ("critical", "warning", "info")
 
-RULES: dict[str, dict[str, Any]] = load_table(__file__, "rules.yml")
+RULES: dict[str, dict[str, Any]] = load_table(__file__, "rules.yml") | load_table(__file__, "acceptance_rules.yml")
 ADVICE: dict[str, dict[str, str]] = load_table(__file__, "advice.yml")
 
 

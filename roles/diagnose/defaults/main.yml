@@ -7,3 +7,5 @@ ascend_max_age: 6h
 ascend_lld: ""
 ascend_cabling: ""
 ascend_fail_on: []
+ascend_job: ""
+ascend_save_baseline: ""

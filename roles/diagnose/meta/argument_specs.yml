@@ -40,3 +40,11 @@ argument_specs:
         description: Verdicts that fail the play after the report is written, such as C(faulty,incomplete).
         type: raw
         default: []
+      ascend_job:
+        description: Judge only this job, of those in the logs.
+        type: raw
+        default: ""
+      ascend_save_baseline:
+        description: A file in which to save a healthy acceptance run, as a baseline that a later profile can name.
+        type: str
+        default: ""

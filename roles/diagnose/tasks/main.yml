@@ -9,6 +9,8 @@
     lld: "{{ ascend_lld }}"
     cabling: "{{ ascend_cabling }}"
     fail_on: "{{ ascend_fail_on }}"
+    job: "{{ ascend_job }}"
+    save_baseline: "{{ ascend_save_baseline }}"
     playbook: "{{ _ascend_playbook | default('diagnose') }}"
     bundle: "{{ _ascend_judged_bundle | default('') }}"
   run_once: true

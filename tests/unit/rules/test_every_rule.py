@@ -294,14 +294,18 @@ case(
 case("switch.part_abnormal", on_switch("display device", PARTS), "Abnormal", "Normal  ")
 
 
-@pytest.mark.parametrize("rule", RULES)
+# Those of acceptance are tried in tests/unit/acceptance.
+ON_DEVICES = [rule for rule in RULES if not rule.startswith("acceptance.")]
+
+
+@pytest.mark.parametrize("rule", ON_DEVICES)
 @pytest.mark.parametrize("language", ["en", "zh"])
 def test_it_fires(rule, language):
     build, fires, _ = CASES[rule]
     assert rule in rules_in(report_on(*build(fires), language=language))
 
 
-@pytest.mark.parametrize("rule", RULES)
+@pytest.mark.parametrize("rule", ON_DEVICES)
 def test_just_inside_its_limit_it_does_not(rule):
     build, _, inside = CASES[rule]
     report = report_on(*build(inside))

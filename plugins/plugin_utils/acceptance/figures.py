@@ -1,0 +1,119 @@
+"""The tests that print figures and no verdict."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import TypeVar
+
+from ..cluster.facts import Fact
+from ..evidence.trials import Step
+from ..parsers import shapes
+from .records import Attempt, Chip, Limit, Result, Server
+from .servers import name_chips
+from .vendor import VENDOR
+
+BY_CARD = "card"
+_Lane = TypeVar("_Lane", shapes.EyeLane, shapes.PrbsLane)
+
+
+def read_flops(server: Server, step: Step, fact: Fact[shapes.Flops]) -> Iterator[Result]:
+    for row in fact.value.rows:
+        if len(row.devices) == 2 and not any(chip.name for chip in server.chips.values()):
+            # Only an A3 prints one row for two chips.
+            server.family = "a3"
+            server.chip(row.devices[0])
+            name_chips(server, "Ascend910")
+        chips = tuple(map(server.chip, row.devices))
+        chips = server.card(chips[0]) if chips and server.family == "a3" else chips
+        setup = [f"{len(chips)} chips" if len(chips) > 1 else "" if chips else f"all {server.count or '?'} chips"]
+        setup += [f"{row.execute_times} runs"] if row.execute_times else []
+        attempt = Attempt(0, fact.quote(row.line), row.value, setup=", ".join(filter(None, setup)))
+        yield Result(server, step, row.dtype, "slow", chips, row.unit, attempts=[attempt])
+
+
+def read_bandwidth(server: Server, step: Step, fact: Fact[shapes.Bandwidth]) -> Iterator[Result]:
+    tests = fact.value.tests
+    # A matrix of cards may count cards, or name each by its first chip.
+    counts_cards = any(test.by_card and (test.device or 0) % 2 for test in tests)
+    for test in tests:
+        ids = [number for number in (test.device, None if test.cross_node else test.peer) if number is not None]
+        chips = tuple(server.chip(2 * number if counts_cards else number) for number in ids or step.devices[:1])
+        if test.chip_name:
+            name_chips(server, test.chip_name)
+        times = test.rows[-1].execute_times if test.rows else None
+        setup = f"{test.size_bytes} B" + (f" x {times}" if times else "") if test.size_bytes else "matrix"
+        attempt = Attempt(0, fact.quote(test.line), test.gb_per_s, setup=setup, size_bytes=test.size_bytes)
+        result = Result(server, step, test.direction or "bandwidth", "slow", chips, "GB/s", attempts=[attempt])
+        if test.cross_node:
+            result.metric, result.rule = "superpod", "slow_pair"
+        elif len(chips) == 2:
+            on_card = chips[0].card == chips[1].card
+            result.metric, result.is_pair = "p2p_on_card" if on_card else "p2p", True
+            result.link = BY_CARD if test.by_card else _link(server, *chips)
+        elif chips and chips[0].die and server.family == "duo" and test.direction != "d2d":
+            result.link = "second chip"
+        result.metric += "_bidirectional" if test.bidirectional else ""
+        yield result
+
+
+def _link(server: Server, source: Chip, target: Chip) -> str:
+    usual = ("SIO" if source.card == target.card else "HCCS_SW") if server.family == "a3" else ""
+    return server.links.get((source.id, target.id), usual)
+
+
+def read_allreduce(server: Server, step: Step, fact: Fact[shapes.HcclTest]) -> Iterator[Result]:
+    test = fact.value
+    setup = f"{test.size_bytes} B, {server.count or '?'} chips a server"
+    attempt = Attempt(0, fact.quote(), test.gb_per_s, test.check or "", setup=setup, size_bytes=test.size_bytes)
+    if test.check == "failed":
+        attempt.evidence = fact.quote(*(row.line for row in test.rows if row.check == "failed"))
+        attempt.good, attempt.lasting, attempt.limit = False, True, Limit(None, "vendor")
+    metric = (test.operation or "all_reduce").replace("_", "")
+    yield Result(server, step, metric, "slow_server", unit="GB/s", attempts=[attempt])
+
+
+def read_eyes(server: Server, step: Step, fact: Fact[shapes.SignalQuality]) -> Iterator[Result]:
+    for link in dict.fromkeys(lane.link for lane in fact.value.lanes):
+        # SNR and HEH of 0 mean no link between the devices named, and not a bad one.
+        lanes = [lane for lane in fact.value.lanes if lane.link == link and not lane.snr == lane.heh == 0]
+        for chips, own in _by_chip(server, step, lanes).items():
+            least = min(own, key=lambda lane: lane.snr or lane.top or 0)
+            attempt = Attempt(0, fact.quote(least.line), least.snr or least.top, "snr" if least.snr else "top")
+            for table in ("eye_hints", "eye"):
+                if closed := _closed(own, VENDOR[table].get(link, {})):
+                    lane, name, limit = closed
+                    attempt = Attempt(0, fact.quote(lane.line), getattr(lane, name), name, good=False)
+                    attempt.limit, attempt.is_hint = Limit(limit, "reference"), table == "eye_hints"
+            yield Result(server, step, f"eye_{link or 'unknown'}", "bad_eye", chips, attempts=[attempt])
+
+
+def _closed(lanes: list[shapes.EyeLane], limits: dict[str, float]) -> tuple[shapes.EyeLane, str, float] | None:
+    for name, limit in limits.items():
+        for lane in lanes:
+            if getattr(lane, name) is not None and abs(getattr(lane, name)) < abs(limit):
+                return lane, name, limit
+    return None
+
+
+def read_bit_errors(server: Server, step: Step, fact: Fact[shapes.Prbs]) -> Iterator[Result]:
+    limit = Limit(VENDOR["prbs"]["error_rate"], "reference")
+    for chips, lanes in _by_chip(server, step, fact.value.lanes).items():
+        worst = max(lanes, key=lambda lane: (lane.alos or 0, lane.error_rate or 0))
+        attempt = Attempt(0, fact.quote(worst.line), worst.error_rate, f"lane {worst.lane}", limit=limit)
+        if any(lane.error_count in VENDOR["prbs"]["saturated"] for lane in lanes):
+            attempt.problem = "test_saturated"
+        elif worst.alos or (worst.error_rate or 0) >= VENDOR["prbs"]["error_rate"]:
+            attempt.good, attempt.text = False, attempt.text + (", alos" if worst.alos else "")
+        elif any(lane.error_rate is None for lane in lanes):
+            attempt.problem = "test_unreadable"
+        else:
+            attempt.good = True
+        yield Result(server, step, "bit_error_rate", "bit_errors", chips, attempts=[attempt])
+
+
+def _by_chip(server: Server, step: Step, lanes: Sequence[_Lane]) -> dict[tuple[Chip, ...], list[_Lane]]:
+    found: dict[tuple[Chip, ...], list[_Lane]] = defaultdict(list)
+    for lane in lanes:
+        found[tuple(map(server.chip, step.devices if lane.device is None else (lane.device,)))].append(lane)
+    return found

@@ -1,0 +1,58 @@
+"""Whether a server holds what was ordered."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+
+from ..evidence.trials import Step
+from ..rules.sections.acceptance import chip_key
+from ..rules.sections.expect import VERSIONS, Order
+from .grading import settle
+from .records import Attempt, Limit, Result, Server
+
+_FULL_BOARDS = {"a2": (8, 16), "a3": (16,)}
+_UNKNOWN = "test_not_surveyed"
+
+
+def check_order(server: Server, order: Order) -> list[Result]:
+    results = [*_count(server, order), *_chips(server, order)]
+    for part in VERSIONS:
+        facts, allowed = server.versions.get(part, []), order.versions.get(part, ())
+        wrong = [fact for fact in facts if not any(fnmatchcase(fact.value.lower(), one.lower()) for one in allowed)]
+        shown = (wrong or facts)[:8]
+        attempt = Attempt(1, [quote for fact in shown for quote in fact.quote()])
+        attempt.text = ", ".join(dict.fromkeys(fact.value for fact in shown))
+        if allowed:
+            attempt.good, attempt.problem = not wrong, None if facts else _UNKNOWN
+            results.append(_result(server, part, "not_as_ordered", attempt, ", ".join(allowed)))
+    for result in results:
+        settle(result)
+    return results
+
+
+def _count(server: Server, order: Order) -> Iterator[Result]:
+    """Without an order, more than half a board is a board with chips missing. Saved output may show only a few."""
+    expected, count = server.trials.device.npu_count or order.npu_count, server.count
+    if not expected and count and server.started is not None:
+        expected = next((full for full in _FULL_BOARDS.get(server.family, ()) if full / 2 < count <= full), None)
+    if expected and (count is not None or server.started is not None):
+        attempt = Attempt(1, server.listing, count, good=count == expected, problem=_UNKNOWN if count is None else None)
+        yield _result(server, "npu_count", "chip_count", attempt, str(expected))
+
+
+def _chips(server: Server, order: Order) -> Iterator[Result]:
+    named, allowed = [chip for chip in server.chips.values() if chip.name], set(map(chip_key, order.chips))
+    # The order names the chips of saved output that does not.
+    if allowed and (named or server.started is not None):
+        wrong = [chip for chip in named if allowed.isdisjoint((chip.model, chip_key(chip.name), server.family))]
+        text = ", ".join(dict.fromkeys(f"{chip.name} {chip.bin or ''}".strip() for chip in wrong or named))
+        attempt = Attempt(1, server.listing, text=text, good=not wrong, problem=None if named else _UNKNOWN)
+        if wrong and server.family == "a3" and not any(chip.bin for chip in wrong) and any(map(str.isdecimal, allowed)):
+            attempt.problem = _UNKNOWN
+        yield _result(server, "chip", "not_as_ordered", attempt, ", ".join(order.chips))
+
+
+def _result(server: Server, metric: str, rule: str, attempt: Attempt, expected: str) -> Result:
+    attempt.limit = Limit(float(expected) if rule == "chip_count" else None, "order")
+    return Result(server, Step(f"order.{metric}", "order", ""), metric, rule, attempts=[attempt], expected=expected)

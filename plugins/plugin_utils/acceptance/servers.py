@@ -1,0 +1,108 @@
+"""Which chips, serials and versions a tested server has, from its survey."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+
+from ..cluster.facts import Fact, Source
+from ..cluster.hosts import physical_ids
+from ..evidence.trials import AcceptanceRun, HostTrials
+from ..parsers import Command, Parsed, ParseError, identify, parse, shapes
+from ..rules.sections.acceptance import chip_key
+from .records import Chip, Server
+
+_Survey = list[tuple[Command, Fact[Parsed]]]
+_VERSION_FILES = {"host.driver_version": "driver", "host.firmware_version": "firmware", "host.cann_version": "cann"}
+
+
+def servers_of(runs: Iterable[AcceptanceRun]) -> list[Server]:
+    """Of several stored runs, each server's newest counts. Saved output has no time, so it stands beside them."""
+    newest: dict[tuple[str, bool], tuple[HostTrials, float | None]] = {}
+    for run in sorted(runs, key=lambda run: run.time or 0):
+        newest.update(((host.device.name, run.time is None), (host, run.time)) for host in run.hosts)
+    return [_server(*newest[key]) for key in sorted(newest)]
+
+
+def _server(host: HostTrials, started: float | None) -> Server:
+    server, survey = Server(host, started), list(_read(host))
+    _add_chips(server, survey)
+    _add_boards(server, survey)
+    for command, fact in survey:
+        data = fact.value
+        if isinstance(data, shapes.Serial):
+            server.serial = data.serial
+        elif isinstance(data, shapes.Topology):
+            for row in data.chips:
+                server.links.update(((row.id, int(to)), link) for to, link in row.links.items() if to.isdecimal())
+        elif isinstance(data, shapes.DmiVersion):
+            server.versions["toolbox"] = [fact.about(data.version)]
+        elif isinstance(data, shapes.VersionFile) and command.kind in _VERSION_FILES:
+            part = "toolbox" if command.variant == "toolbox" else _VERSION_FILES[command.kind]
+            # What runs outranks what a file says is installed.
+            server.versions.setdefault(part, [fact.about(data.version, data.lines.get("version", [0])[0])])
+    for _, fact in survey:
+        if isinstance(fact.value, shapes.NpuInfo) and fact.value.driver_version:
+            server.versions.setdefault("driver", [fact.about(fact.value.driver_version)])
+    for chip in server.chips.values():
+        chip.firmware = chip.firmware or next((fact.value for fact in server.versions.get("firmware", ())), None)
+    return server
+
+
+def _read(host: HostTrials) -> Iterator[tuple[Command, Fact[Parsed]]]:
+    for capture in host.survey:
+        command = identify(capture.command)
+        try:
+            if command and not capture.problem:
+                parsed = parse(command, capture.output)
+                yield command, Fact(parsed, Source(host.device.name, capture), parsed.line or 1)
+        except ParseError:
+            continue  # Whatever needs it says that it is missing.
+
+
+def _add_chips(server: Server, survey: _Survey) -> None:
+    # The map comes last, as only it gives logic ids.
+    for command, fact in sorted(survey, key=lambda entry: entry[0].kind == "npu_smi.map"):
+        data = fact.value
+        if isinstance(data, shapes.ChipMap):
+            chips = [
+                Chip(number, order if row.logic_id is None else row.logic_id, row.npu, row.chip, row.name)
+                for order, (row, number) in enumerate(zip(data.chips, physical_ids(data)))
+            ]
+        elif isinstance(data, shapes.NpuInfo):
+            # Logic ids count from 0 without a gap, unless the table gives them as Device.
+            chips = [Chip(row.id, order, row.npu, row.chip, row.name) for order, row in enumerate(data.chips)]
+        else:
+            continue
+        if not (command.filtered or data.unread):
+            server.chips, server.count = {chip.logic_id: chip for chip in chips}, len(chips)
+            server.listing = fact.quote(*(row.line for row in data.chips))
+    name_chips(server, "")
+
+
+def name_chips(server: Server, name: str) -> None:
+    """Give nameless chips the name that a test printed, and tell the family from the names."""
+    for chip in server.chips.values():
+        chip.name = chip.name or name
+    key = chip_key(next((chip.name for chip in server.chips.values()), name))
+    if key.startswith("310p") and any(chip.die for chip in server.chips.values()):
+        server.family = "duo"
+    elif re.match(r"910b\d", key):
+        server.family = "a2"
+    elif re.fullmatch(r"a3|93\d\d", key):
+        server.family = "a3"
+
+
+def _add_boards(server: Server, survey: _Survey) -> None:
+    for command, fact in survey:
+        board = fact.value
+        if not isinstance(board, shapes.Board):
+            continue
+        for chip in server.chips.values():
+            if chip.card == (board.npu if command.npu is None else command.npu):
+                chip.serial = chip.serial or board.serial
+                chip.firmware = chip.firmware or board.firmware_version
+                chip.bin = chip.bin or (board.npu_name if server.family == "a3" else None)
+        if board.firmware_version:
+            line = board.lines.get("firmware_version", [0])[0]
+            server.versions.setdefault("firmware", []).append(fact.about(board.firmware_version, line))

@@ -1,0 +1,128 @@
+"""Judging acceptance runs as a whole, and joining what they show to the diagnosis of links and hardware."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from ..cluster.coverage import Coverage, Gap, Status
+from ..cluster.facts import Freshness
+from ..cluster.model import Cluster
+from ..evidence.records import VisitRef
+from ..evidence.trials import AcceptanceRun, Halt
+from ..rules.findings import Finding
+from ..rules.profile import Profile
+from .blame import RETURN_CHIP, RETURN_SERVER, blame
+from .changes import compare
+from .grading import grade
+from .order import check_order
+from .records import Group, Result, Server
+from .servers import servers_of
+
+_ABOUT_THE_NETWORK = ("dg.network", "dg.nic", "roce_errors", "allreduce", "eye_roce", "bit_error_rate")
+_ABOUT_ANY_CHIP = ("dg.device", "dg.driver")
+
+
+@dataclass(frozen=True)
+class Acceptance:
+    runs: Sequence[AcceptanceRun]
+    profile: Profile
+    servers: list[Server]
+    results: list[Result]
+    groups: list[Group]
+    roots: list[Finding]
+
+
+def judge_acceptance(
+    runs: Sequence[AcceptanceRun],
+    visits: Sequence[VisitRef],
+    cluster: Cluster,
+    hardware: list[Finding],
+    profile: Profile,
+) -> Acceptance | None:
+    """A finding of `hardware` may become the cause or the effect of one of these."""
+    if not runs:
+        return None
+    servers = servers_of(runs)
+    for server in servers:
+        host = cluster.hosts.get(server.name)
+        server.serial = server.serial or (host.serial if host else None)
+    results, groups = grade(servers, profile)
+    results += [result for server in servers for result in check_order(server, profile.order)]
+    results += compare(servers, visits, cluster)
+    roots = blame(results)
+    touching: dict[str, list[Finding]] = defaultdict(list)
+    for other in (root for root in hardware if root.is_fault):
+        for name in {other.place.device, *other.hosts}:
+            touching[name].append(other)
+    for root in (root for root in roots if root.is_fault):
+        cause = next((other for other in touching[root.place.device] if _is_same_fault(root, other)), None)
+        if cause and root.action in (RETURN_CHIP, RETURN_SERVER):
+            root.explain([cause])
+        elif cause:
+            cause.explain([root])
+    return Acceptance(runs, profile, servers, results, groups, [root for root in roots if not root.explained])
+
+
+def _is_same_fault(root: Finding, other: Finding) -> bool:
+    metric, at_chip = root.values["metric"], root.place in (other.place, other.peer) and bool(root.place.component)
+    if root.rule == "acceptance.bmc_event":
+        return any(code in root.values["text"] for one in (other, *other.effects) for code in one.codes)
+    if root.rule == "acceptance.chip_count":
+        return any(one.rule in ("npu.missing", "npu.driver_failed") for one in (other, *other.effects))
+    if metric in _ABOUT_THE_NETWORK:
+        return other.category == "network" and (at_chip or not (root.place.component or "").startswith("NPU"))
+    if metric in _ABOUT_ANY_CHIP:
+        return other.rule.startswith("npu.")
+    if metric.startswith("frequency") and other.rule == "bmc.overheat":
+        return True
+    on_hccs = metric.startswith(("p2p", "hccs", "eye_hccs"))
+    return at_chip and (other.rule.startswith("hccs.") == on_hccs and (on_hccs or other.category == "hardware"))
+
+
+def as_of_the_run(runs: Sequence[AcceptanceRun], visits: Sequence[VisitRef], freshness: Freshness) -> Freshness:
+    """A stored run is the record of its day, so its own evidence does not go stale. Any other still does."""
+    starts = [run.time for run in runs if run.time is not None]
+    trials = (trial for run in runs for host in run.hosts for trial in host.trials)
+    end = max([*starts, *(trial.capture.time or 0 for trial in trials if trial.capture)], default=0)
+    if starts and all(visit.time is None or min(starts) <= visit.time <= end + 86400 for visit in visits):
+        return replace(freshness, max_age=max(freshness.max_age, freshness.now - min(starts) + 1))
+    return freshness
+
+
+def with_tests(devices: Sequence[Coverage], acceptance: Acceptance | None) -> list[Coverage]:
+    """Add each test that was asked for and gave no result, and the servers that are known by their tests alone."""
+    entries = {entry.device.name: entry for entry in devices}
+    by_server: dict[Server, list[Result]] = defaultdict(list)
+    for result in acceptance.results if acceptance else ():
+        for server in result.servers:
+            by_server[server].append(result)
+    for server in acceptance.servers if acceptance else ():
+        entry, gaps, saved = entries.get(server.name), _gaps(server, by_server[server]), server.started is None
+        if entry is None or (saved and entry.problem == "nothing_judged"):
+            entry = Coverage(server.trials.device, "checked", None, "", [], server.started, saved)
+            gaps += [] if saved else [Gap("", "test_links_unread")]
+        halt = server.trials.halt
+        if gaps and (entry.status == "checked" or (halt and entry.status != "unreachable")):
+            status: Status = "unreachable" if halt is Halt.UNREACHABLE else "not_tried"
+            status = "partial" if any(trial.capture for trial in server.trials.trials) else status
+            entry = replace(entry, status=status, problem=gaps[0].problem, detail=gaps[0].text)
+        entries[server.name] = replace(entry, gaps=entry.gaps + gaps)
+    return list(entries.values())
+
+
+def _gaps(server: Server, results: list[Result]) -> list[Gap]:
+    trials = server.trials
+    gaps = [Gap("", f"test_{trials.halt.value}", trials.detail)] if trials.halt else []
+    gaps += [] if trials.plan or gaps else [Gap("", "test_not_run")]
+    for result in results:
+        # A retest that showed nothing is a gap too, though the failure before it stands.
+        newest = result.attempts[-1] if result.attempts else None
+        problem = result.reason if result.status == "incomplete" else None
+        if problem or (result.status == "fail" and newest and (problem := newest.problem)):
+            gaps.append(Gap(result.step.id, problem, newest.text if newest and newest.problem else ""))
+    statuses = {result.status for result in results if result.step.test not in ("order", "compare")}
+    if not gaps and statuses - {"not_applicable"} == {"recorded"}:
+        gaps.append(Gap("", "test_no_verdict"))
+    return list(dict.fromkeys(gaps))

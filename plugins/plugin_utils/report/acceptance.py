@@ -1,0 +1,178 @@
+"""The acceptance record of report.json: what was tested, by serial number, and what it showed."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+from ..acceptance import vendor
+from ..acceptance.blame import RETURN_CHIP, RETURN_SERVER
+from ..acceptance.floors import FLOORS
+from ..acceptance.grading import SPEEDS
+from ..acceptance.records import Attempt, Chip, Result, Server
+from ..acceptance.verdict import Acceptance
+from ..cluster.coverage import Coverage
+from ..cluster.model import Cluster
+from ..evidence.trials import Trial
+from ..rules.findings import Finding
+from ..rules.sections.expect import VERSIONS
+from ..tables import load_table
+from ..text import clean_terminal, mask_secrets
+from .acceptance_charts import describe_groups, describe_matrices, describe_series
+from .wording import say
+
+OUTPUT_OF_A_PASS, OUTPUT_OF_THE_REST = 2_000, 16_000
+"""Characters of each trial's output that the record holds. The run's own folder keeps all of it."""
+
+
+def describe_acceptance(
+    acceptance: Acceptance, roots: Sequence[Finding], coverage: Sequence[Coverage], cluster: Cluster, language: str
+) -> dict[str, Any]:
+    results: dict[Server, list[Result]] = defaultdict(list)
+    for result in acceptance.results:
+        for server in result.servers:
+            results[server].append(result)
+    bmcs = {name: bmc.host.device.name for name, bmc in cluster.bmcs.items() if bmc.host}
+    bmcs.update((one.trials.device.bmc, one.name) for one in acceptance.servers if one.trials.device.bmc)
+    faults: dict[str, list[Finding]] = defaultdict(list)
+    for root in (root for root in roots if root.is_fault):
+        names = {root.place.device, *root.hosts, *([root.peer.device] if root.peer else [])}
+        for name in {bmcs.get(name, name) for name in names}:
+            faults[name].append(root)
+    unseen = {bmcs.get(one.device.name, one.device.name) for one in coverage if one.status != "checked"}
+    groups = {group: number for number, group in enumerate(acceptance.groups)}
+    servers = []
+    for server in acceptance.servers:
+        own, found = results[server], faults[server.name]
+        servers.append(
+            {
+                "device": server.name,
+                "serial": server.serial,
+                "status": "fail" if found else "incomplete" if server.name in unseen else "pass",
+                "findings": [root.id for root in found],
+                "versions": {part: _version(server, part) for part in VERSIONS},
+                "chips": [_chip(server, chip, own, found) for chip in sorted(server.chips.values(), key=_id)],
+                "results": [
+                    {**_result(result, server, language), "group": groups[result.group] if result.group else None}
+                    for result in own
+                ],
+                "steps": _steps(server, own),
+                "matrices": describe_matrices(own),
+                "series": describe_series(server),
+            }
+        )
+    used = {result.floor.origin for result in acceptance.results if result.floor}
+    criteria = acceptance.profile.acceptance
+    return {
+        "runs": [{"name": run.name, "level": run.level} for run in acceptance.runs],
+        "profile": acceptance.profile.name,
+        "floor_ratio": criteria.floor_ratio,
+        "baseline": criteria.baseline_name or None,
+        "floor_sources": {key: source for key, source in FLOORS["sources"].items() if key in used},
+        "returns": [
+            {**root.place._asdict(), "kind": root.part.kind, "serial": root.part.serial, "finding": root.id}
+            for root in acceptance.roots
+            if root.action in (RETURN_CHIP, RETURN_SERVER) and root.part
+        ],
+        "servers": servers,
+        "groups": describe_groups(acceptance.groups),
+    }
+
+
+def _id(chip: Chip) -> int:
+    return chip.id
+
+
+def _version(server: Server, part: str) -> str | None:
+    return ", ".join(dict.fromkeys(fact.value for fact in server.versions.get(part, ()))) or None
+
+
+def _chip(server: Server, chip: Chip, results: list[Result], faults: list[Finding]) -> dict[str, Any]:
+    """A failure that was traced to no chip clears none of those in its test."""
+    tests = [one for one in results if one.rule != "slow_server" and one.step.test not in ("order", "allreduce")]
+    own = [one for one in tests if chip in one.chips or not one.chips]
+    named = any(
+        root.place == (server.name, chip.component) and root.suspect == "device" and root.category == "hardware"
+        for root in faults
+    )
+    if named or any(one.status == "fail" and chip in one.blamed for one in own):
+        status = "fail"
+    elif any(one.status == "incomplete" or (one.status == "fail" and not one.blamed) for one in own):
+        status = "incomplete"
+    else:
+        status = "pass" if any(one.status == "pass" and one.step.test != "compare" for one in own) else "incomplete"
+    return {
+        **{key: getattr(chip, key) for key in ("id", "logic_id", "card", "bin", "serial", "firmware")},
+        "name": chip.name or None,
+        "status": status,
+    }
+
+
+def _result(result: Result, server: Server, language: str) -> dict[str, Any]:
+    decisive, floor = result.decisive or Attempt(0), result.floor
+    other = result.server if server is not result.server else result.peer
+    return {
+        "step": result.step.id,
+        "ran_on": result.server.name,
+        "metric": result.metric,
+        "chips": [chip.id for chip in result.chips],
+        "peer": other.name if other else None,
+        "link": result.link or None,
+        "status": result.status,
+        "flaky": result.flaky,
+        **_figures(decisive),
+        "unit": result.unit or None,
+        "expected": result.expected or None,
+        "floor": floor and {"value": _round(floor.value), "source": floor.origin or floor.source},
+        "floorless": result.rule in SPEEDS and bool(result.usable) and floor is None,
+        "problem": result.reason,
+        "reason": _reason(result, language),
+        "attempts": [
+            {"number": attempt.number, **_figures(attempt), "good": attempt.good, "problem": attempt.problem}
+            for attempt in result.attempts
+        ],
+    }
+
+
+def _figures(attempt: Attempt) -> dict[str, Any]:
+    limit = None if attempt.problem else attempt.limit
+    return {
+        "value": attempt.value,
+        "text": attempt.text or None,
+        "limit": _round(limit.value) if limit and limit.value is not None else None,
+        "source": limit.source if limit else None,
+    }
+
+
+def _round(value: float) -> float:
+    return float(f"{value:.6g}")
+
+
+def _reason(result: Result, language: str) -> str | None:
+    lacks = load_table(vendor.__file__, "lacks.yml")
+    if result.step.not_applicable:
+        return str(lacks.get(result.reason, {}).get(language, result.reason))
+    return say(language, "reasons", result.reason) if result.reason else None
+
+
+def _steps(server: Server, results: list[Result]) -> list[dict[str, Any]]:
+    troubled = {result.step.id for result in results if result.status in ("fail", "incomplete") or result.flaky}
+    trials: dict[str, list[dict[str, Any]]] = defaultdict(list)
+    for trial in server.trials.trials:
+        trials[trial.step].append(_trial(trial, OUTPUT_OF_THE_REST if trial.step in troubled else OUTPUT_OF_A_PASS))
+    return [{"id": step.id, "command": step.command, "trials": trials[step.id]} for step in server.trials.plan]
+
+
+def _trial(trial: Trial, most: int) -> dict[str, Any]:
+    """Of a long output, the start says what ran and the end what came of it."""
+    capture = trial.capture
+    output = clean_terminal(capture.output) if capture else ""
+    is_cut = len(output) > most
+    return {
+        "attempt": trial.attempt,
+        "halt": trial.halt.value if trial.halt else None,
+        "exit_status": capture.exit_status if capture else None,
+        "output": mask_secrets(f"{output[: most // 2]}\n...\n{output[-most // 2 :]}" if is_cut else output),
+        "cut": is_cut,
+    }

@@ -1,0 +1,48 @@
+"""Saving a good acceptance run, for later ones to be held against."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections import defaultdict
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+from ..errors import InputError
+from ..files import make_folder, write_text, writing_to
+from ..rules.sections.acceptance import BASELINE_FORMAT, BASELINE_KEY
+
+
+def check_baseline_path(setting: str | None) -> Path | None:
+    """Only a baseline is ever replaced, so a slip cannot cost the user a profile."""
+    if not setting:
+        return None
+    path = Path(os.path.abspath(os.path.expanduser(setting)))
+    with writing_to(path):
+        if path.exists() and not (path.is_file() and _is_baseline(path)):
+            raise InputError(f"ascend_save_baseline: {path} exists and is no baseline; name another file")
+    return path
+
+
+def _is_baseline(path: Path) -> bool:
+    with path.open("rb") as stream:
+        return BASELINE_KEY.encode() in stream.read(100)
+
+
+def save_baseline(report: dict[str, Any], path: Path | None) -> None:
+    if path is None:
+        return
+    record = report["acceptance"]
+    if record and report["verdict"] != "healthy":
+        raise InputError(f"{path} was not written: this run is {report['verdict']}; only a healthy one is a baseline")
+    values: dict[str, list[float]] = defaultdict(list)
+    for group in record["groups"] if record else ():
+        if not group["kind"].startswith("?"):
+            values[group["kind"]] += [value for value in group["values"] if value > 0]
+    medians = {kind: median(own) for kind, own in values.items() if own}
+    if not medians:
+        raise InputError(f"{path} was not written: a baseline needs an acceptance run with flops or bandwidth figures")
+    baseline = {BASELINE_KEY: BASELINE_FORMAT, "created": report["created"], "runs": record["runs"], "medians": medians}
+    make_folder(path.parent)
+    write_text(path, json.dumps(baseline, ensure_ascii=False, indent=1) + "\n")
