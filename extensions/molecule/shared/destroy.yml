@@ -13,7 +13,11 @@
           - "{{ molecule_ephemeral_directory }}/cluster"
       changed_when: true
 
-    - name: Remove the evidence and reports
+    # Molecule's own pruning leaves links behind, and the simulator refuses a folder that is half gone.
+    - name: Remove the cluster, the evidence and the reports
       ansible.builtin.file:
-        path: "{{ ascend_output }}"
+        path: "{{ item }}"
         state: absent
+      loop:
+        - "{{ molecule_ephemeral_directory }}/cluster"
+        - "{{ ascend_output }}"

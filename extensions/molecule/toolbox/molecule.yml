@@ -1,4 +1,8 @@
 ---
+# To save time, create also prepares and converge also verifies.
+ansible:
+  playbooks:
+    create: create.yml
 scenario:
   name: toolbox
-  test_sequence: [create, prepare, converge, idempotence, verify, destroy]
+  test_sequence: [create, converge, idempotence, destroy]

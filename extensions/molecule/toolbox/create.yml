@@ -1,4 +1,7 @@
 ---
+- name: Start the simulated cluster
+  ansible.builtin.import_playbook: ../shared/create.yml
+
 - name: Prepare
   hosts: localhost
   gather_facts: false
