@@ -15,8 +15,9 @@ from ..collect.run import Deadline
 from ..collect.scrub import scrub_visit
 from ..evidence.records import Problem, Visit
 from ..evidence.trials import Halt, HostTrials, Trial
+from .catalogue import variants
 from .outfit import Unfit, read_outfit, serials
-from .plan import plan_host, tests_across
+from .plan import plan_host, tests_across, unpaired_step
 from .state import HOLD, Course, Host, Job, Ledger, Stage
 
 REFUSALS = (Problem.LOGIN_REFUSED, Problem.PASSWORD_EXPIRED, Problem.CREDENTIAL_STOPPED, Problem.BECOME_FAILED)
@@ -143,10 +144,11 @@ def _plan(host: Host, record: HostTrials) -> None:
             host.jobs.append(Job(replace(each.order, attempt=attempt), each.seconds))
         elif each.halt:
             record.trials.append(Trial(name, attempt, halt=each.halt, detail=each.detail))
+    across = {name: unpaired_step(variants()[name]) for name in tests_across(host.outfit, host.choice)}
+    if not record.plan:
+        known.update({step.id: step for step in across.values()})
     record.plan = list(known.values())
-    host.wants = [
-        name for name in tests_across(host.outfit, host.choice) if host.again is None or f"{name}:none" in host.again
-    ]
+    host.wants = [name for name, step in across.items() if step.id in known]
 
 
 def _sendable(host: Host) -> list[Job]:
@@ -189,7 +191,7 @@ def _keep(ledger: Ledger, host: Host, reply: bench.Reply) -> None:
         if trial.halt in _STICKY:
             host.barred = halt
     arrived = [(trial.step, trial.attempt) for trial in reply.trials]
-    host.stored += arrived
+    host.stored = list(dict.fromkeys([*host.stored, *arrived]))
     host.jobs = [job for job in host.jobs if job.order.key not in arrived]
     host.running, host.urgent = reply.running[0] if reply.running else "", reply.more
     if host.hold in ("asked", "held"):

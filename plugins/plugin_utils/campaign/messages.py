@@ -11,9 +11,9 @@ from typing import Any
 from ..acceptance import __file__ as _ACCEPTANCE
 from ..evidence.trials import Halt, HostTrials
 from ..tables import load_table
-from .catalogue import variants
+from .catalogue import variant_of, variants
 from .options import Call
-from .plan import missing_consents
+from .plan import example, missing_consents
 from .state import HOLD, Course, Host, Stage
 
 _NAMES_SHOWN = 5
@@ -109,7 +109,7 @@ def plan_lines(course: Course, hosts: Sequence[Host], records: Sequence[HostTria
     if not alike:
         # With no host to fit them to, the tests are shown as they are written.
         lines += [
-            f"  {name:<24}{variants()[name].run}"
+            f"  {name:<24} {example(variants()[name])}"
             for name in dict.fromkeys(n for host in hosts for n in host.choice.variants)
         ]
     return [*lines, *notes, *([say("duration", language, takes=length(_time_left(course, hosts)))] if alike else [])]
@@ -125,9 +125,9 @@ def _listing(host: Host, record: HostTrials, language: str) -> list[str]:
         elif step.not_applicable and host.again is None:
             reason = load_table(_ACCEPTANCE, "lacks.yml")[step.not_applicable][language]
             lines.append(f"  {step.id:<24} {say('lacks', language, reason=reason)}")
-        elif step.id in last and (host.again is None or step.id in host.again) and not step.peers:
+        elif step.id in last and (host.again is None or step.id in host.again) and not variant_of(step.id).across:
             lines.append(f"  {step.id:<24} {step.command}  {say('withheld', language, detail=last[step.id].detail)}")
-    return [*lines, *(f"  {name:<24} {variants()[name].run}" for name in host.wants)]
+    return [*lines, *(f"  {name:<24} {example(variants()[name])}" for name in host.wants)]
 
 
 def _seconds(host: Host) -> int:

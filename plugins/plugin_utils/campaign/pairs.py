@@ -48,7 +48,7 @@ class Pairs:
         return any(each.stage != "queued" and host.device.name in each.hosts for each in self._course.pairings)
 
     def choose(self, profile: Callable[[], Profile]) -> None:
-        """Queue the next pairs: those of a retest, then a first one for every host, then those that the results ask for."""
+        """Queue the pairs of a retest, then a first one for every host, then those that the results ask for."""
         for host in self._hosts.values():
             for name, _, peer in (step.partition(":") for step in host.again or ()):
                 if variants()[name].across and peer in self._hosts:
@@ -104,7 +104,6 @@ class Pairs:
     def _record_unpaired(self, host: Host, variant: Variant, why: tuple[str, str]) -> None:
         step = unpaired_step(variant)
         with self._ledger.trials(host) as record:
-            record.plan += [] if step in record.plan else [step]
             record.trials.append(Trial(step.id, next_attempt(record, step.id), halt=Halt(why[0]), detail=why[1]))
         host.wants.remove(variant.name)
 

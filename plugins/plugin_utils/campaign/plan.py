@@ -35,7 +35,7 @@ def plan_host(outfit: Outfit, choice: Choice, terms: Terms) -> list[Planned]:
         reason = _lacks(variant, outfit)
         if outfit.product is None and variant.products:
             detail = f"'{outfit.name}' is no known chip, so the test could not be fitted to it"
-            planned.append(Planned(_step(variant, "all", _example(variant)), halt=Halt.FAILED, detail=detail))
+            planned.append(Planned(_step(variant, "all", example(variant)), halt=Halt.FAILED, detail=detail))
         elif reason:
             planned.append(Planned(_step(variant, "all", not_applicable=reason)))
         elif not variant.across:
@@ -61,7 +61,7 @@ def _steps(variant: Variant, outfit: Outfit, choice: Choice, terms: Terms) -> It
     named = [chip for chip in outfit.chips if variant.whole or not choice.devices or chip.logic in choice.devices]
     absent = () if variant.whole else tuple(sorted(set(choice.devices) - {chip.logic for chip in outfit.chips}))
     if absent:
-        step = _step(variant, "absent", _example(variant), absent)
+        step = _step(variant, "absent", example(variant), absent)
         yield Planned(step, halt=Halt.NO_SUCH_DEVICE, detail=f"the host has no logic id {_listed(absent)}")
     chips = [chip for chip in named if not chip.place or outfit.product not in variant.first_chips]
     groups = [(label, group) for label, group in _groups(variant, outfit, chips) if len(group) >= variant.least]
@@ -142,13 +142,20 @@ def _order(variant: Variant, step: str, group: list[Chip], outfit: Outfit, choic
 
 
 def unpaired_step(variant: Variant) -> Step:
-    """Stands for a test across servers on a host that could not take part."""
-    return _step(variant, "none", _example(variant))
+    """Stands for a test across servers until the host has taken part in one."""
+    return _step(variant, "none", example(variant))
 
 
-def _example(variant: Variant) -> str:
-    """The command up to its first blank, for a step that cannot be filled in."""
-    return variant.run.partition("{")[0].strip()
+class _Blanks(dict[str, str]):
+    def __missing__(self, name: str) -> str:
+        return name.upper()
+
+
+def example(variant: Variant) -> str:
+    """The command of a step that cannot be filled in, with its blanks in capitals."""
+    return variant.run.format_map(
+        _Blanks(only="", et="", cann="", links="", hosts="-f hostfile", program="all_reduce_test")
+    )
 
 
 def _step(

@@ -7,10 +7,10 @@ from collections import Counter
 from collections.abc import Callable
 from typing import NamedTuple
 
-from ..evidence.trials import Halt
+from ..collect.bench import Bench
 from ..rules.profile import Profile
 from .catalogue import variants
-from .contact import abandon, give_up
+from .contact import give_up
 from .messages import progress_lines
 from .pairs import Pairs
 from .state import Course, Host, Ledger, Stage
@@ -29,7 +29,7 @@ class Decision(NamedTuple):
 
 
 def batch_after(rounds: int) -> int:
-    return 2 + rounds // 4
+    return 2 + rounds // 8
 
 
 def decide(ledger: Ledger, profile: Callable[[], Profile]) -> Decision:
@@ -40,13 +40,16 @@ def decide(ledger: Ledger, profile: Callable[[], Profile]) -> Decision:
         for host in hosts.values():
             if host.active and course.round - host.round >= _MOST_MISSES:
                 give_up(ledger, host, "Ansible could not run the host's task; its output says why")
-        _steer(ledger, course, hosts, list(everyone.values()), profile)
+        others = [host for name, host in everyone.items() if name not in hosts and _may_be_loaded(host)]
+        _steer(ledger, course, hosts, [*hosts.values(), *others], profile)
         now, active = time.time(), [host for host in hosts.values() if host.active]
         urgent = any(host.urgent and not host.silent_since for host in active)
         course.last_order = now if urgent else course.last_order
         # Short tests are looked at often, long ones seldom.
         pace = min((host.terms.pace for host in active), default=0)
-        pause = 0 if urgent or not active else min(max((now - course.last_order) / 10, _SHORTEST * pace), _LONGEST)
+        pause = (
+            0 if urgent or not active else min(max((now - course.last_order) / 10, _SHORTEST * pace), _LONGEST * pace)
+        )
         lines = progress_lines(course, list(hosts.values()))
         course.round, course.round_began = course.round + 1, now + pause
         # The course goes first: a pair that it knows and the hosts do not is simply tried again.
@@ -56,6 +59,11 @@ def decide(ledger: Ledger, profile: Callable[[], Profile]) -> Decision:
                 ledger.save(host)
         collect_after = course.mode == "test" and any(host.heard for host in hosts.values())
         return Decision(not active, pause, batch_after(course.round), lines, collect_after)
+
+
+def _may_be_loaded(host: Host) -> bool:
+    """A host outside this play starts no step after its lease has ended."""
+    return time.time() < host.heard + Bench().lease + max((job.seconds for job in host.jobs), default=0)
 
 
 def _steer(
@@ -86,8 +94,5 @@ def _steer(
         if not host.jobs and (not may_pair or (alone_is_over and not course.pairings)):
             host.stage, host.urgent = Stage.CLOSE if host.touched else Stage.DONE, True
     for host in hosts.values():
-        if host.stage is Stage.CANCEL and not host.touched:
-            abandon(ledger, host, Halt.CANCELLED)
-            host.stage = Stage.DONE
         if host.stage in (Stage.CLOSE, Stage.DONE) and course.mode != "check":
             pairs.excuse(host)

@@ -12,6 +12,7 @@ from ..errors import InputError
 from ..evidence.clean import clean as clean_output
 from ..files import output_folder
 from ..importers.inputs import MAX_FILE_BYTES
+from ..report.baseline import save_baseline
 from ..report.store import save_report
 from ..report.summary import render_cleaned, render_summary
 from ..report.wording import check_language
@@ -19,13 +20,15 @@ from ..settings import read_settings
 from ..text import decode
 
 EXIT_STATUS = {"healthy": 0, "faulty": 1, "incomplete": 3}
-_SETTINGS = ("inputs", "output", "profile", "language", "max_age", "lld", "cabling")
+_SETTINGS = ("inputs", "output", "profile", "language", "max_age", "lld", "cabling", "job", "save_baseline")
 
 
 def diagnose(options: argparse.Namespace) -> int:
     settings = read_settings(**{name: getattr(options, name) for name in _SETTINGS})
     report = diagnosis.diagnose(settings)
     print(render_summary(report, str(save_report(report, settings.output))))
+    if settings.save_baseline:
+        save_baseline(report, settings.save_baseline)
     return EXIT_STATUS[report["verdict"]]
 
 

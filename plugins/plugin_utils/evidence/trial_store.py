@@ -83,7 +83,7 @@ def read_run(folder: Path) -> AcceptanceRun:
 
 
 def read_host(folder: Path, device: Device, strict: bool = False) -> HostTrials:
-    """A host that has no file yet has an empty plan. One whose file is damaged says so in its halt, or raises if `strict`."""
+    """A host with no file yet has an empty plan. A damaged file is told of in the halt, or raised if `strict`."""
     path = host_file(folder, device.name)
     if not path.exists():
         return HostTrials(device)

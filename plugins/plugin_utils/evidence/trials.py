@@ -37,7 +37,7 @@ class Step:
     """One command of a host's plan."""
 
     id: str
-    """Unique in the plan and the same in a retest, such as `flops.fp16:3`. What precedes the colon names the variant."""
+    """Unique in the plan and kept in a retest, such as `flops.fp16:3`. What precedes the colon names the variant."""
     test: str
     """flops, bandwidth, p2p, signal, stress, power, prbs, health, allreduce or superpod."""
     command: str
