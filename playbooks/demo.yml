@@ -1,6 +1,7 @@
 ---
-# Triage on a simulated cluster with planted faults. It contacts only this machine, whatever the inventory holds.
-# Settings: ascend_demo_seed, ascend_demo_faults and ascend_demo_off; docs/simulator.md describes them.
+# Triage or acceptance on a simulated cluster with planted faults. It contacts only this machine, whatever the inventory holds.
+# Settings: ascend_demo_task (as an extra variable), ascend_demo_seed, ascend_demo_faults and ascend_demo_off.
+# docs/simulator.md describes them.
 - name: Start the simulated cluster
   hosts: localhost
   gather_facts: false
@@ -15,6 +16,7 @@
     - name: Start the simulator
       npuops.ascend.demo_cluster:
         state: started
+        task: "{{ ascend_demo_task | default('triage') }}"
         seed: "{{ ascend_demo_seed | default(1) }}"
         faults: "{{ ascend_demo_faults | default('demo') }}"
         switched_off: "{{ ascend_demo_off | default([]) }}"
@@ -38,6 +40,8 @@
         ansible_python_interpreter: "{{ item.ansible_python_interpreter | default(omit) }}"
         ansible_remote_tmp: "{{ item.ansible_remote_tmp | default(omit) }}"
         ascend_tool_path: "{{ item.ascend_tool_path | default(omit) }}"
+        ascend_install_path: "{{ item.ascend_install_path | default(omit) }}"
+        ascend_state_dir: "{{ item.ascend_state_dir | default(omit) }}"
         ascend_job_logs: "{{ item.ascend_job_logs | default(omit) }}"
         _ascend_log_root: "{{ item['_ascend_log_root'] | default(omit) }}"
         ascend_room: "{{ item.ascend_room }}"
@@ -46,14 +50,20 @@
       changed_when: false
       no_log: true
 
-- name: Collect
-  ansible.builtin.import_playbook: collect.yml
+- name: Collect, or test
+  ansible.builtin.import_playbook: "{{ 'acceptance.yml' if ascend_demo_task | default('') == 'acceptance' else 'collect.yml' }}"
   vars:
+    _ascend_playbook: demo
     _ascend_host_group: _ascend_demo_npu_hosts
     _ascend_control_group: _ascend_demo_control_hosts
     _ascend_bmc_group: _ascend_demo_bmcs
     _ascend_switch_group: _ascend_demo_switches
     _ascend_bundle_output: "{{ hostvars.localhost._ascend_demo.output }}"
+    # The rest is for acceptance: the fewest tests that show every kind of fault.
+    _ascend_pace: 0.05
+    ascend_allow: [load]
+    ascend_tests: [signal, flops.fp16, bandwidth.d2d, p2p.matrix, power.fp16, stress.hbm, allreduce]
+    ascend_test_options: {power_time: 60}
 
 - name: Diagnose the simulated cluster
   hosts: localhost
@@ -66,7 +76,7 @@
             name: npuops.ascend.diagnose
           vars:
             _ascend_playbook: demo
-            _ascend_judged_bundle: "{{ _ascend_bundle }}"
+            _ascend_judged_bundle: "{{ _ascend_acceptance.folder | default(_ascend_bundle) }}"
       always:
         - name: Stop the simulator and mark the report
           npuops.ascend.demo_cluster:
