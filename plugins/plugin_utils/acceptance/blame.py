@@ -74,7 +74,8 @@ def _showing(whole: Result, failed: list[Result]) -> list[Result]:
 
 
 def _repeats(results: list[Result]) -> bool:
-    return any(len(result.failures) > 1 for result in results)
+    """Whether the sign that points at the chip is more than one reading."""
+    return any(len(result.failures) > 1 or result.rule == "ecc_rose" for result in results)
 
 
 def _trace_pairs(server: Server, results: list[Result]) -> None:

@@ -37,7 +37,7 @@ def read_diagnosis(server: Server, step: Step, fact: Fact[shapes.DmiDiagnosis]) 
         if attempt.good is False:
             for short in item.failed:
                 if short.device is not None:
-                    ids = (short.device,) if short.peer is None else (short.device, short.peer)
+                    ids = tuple(end for end in (short.device, short.peer) if end is not None)
                     own = named.setdefault(ids, replace(attempt, evidence=list(attempt.evidence[:1])))
                     own.evidence += fact.quote(short.line)
                     if own.value is None:

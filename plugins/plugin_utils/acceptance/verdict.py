@@ -54,15 +54,27 @@ def judge_acceptance(
     roots = blame(results)
     touching: dict[str, list[Finding]] = defaultdict(list)
     for other in (root for root in hardware if root.is_fault):
-        for name in {other.place.device, *other.hosts}:
+        bmc = cluster.bmcs.get(other.place.device)
+        for name in {bmc.host.device.name if bmc and bmc.host else other.place.device, *other.hosts}:
             touching[name].append(other)
     for root in (root for root in roots if root.is_fault):
-        cause = next((other for other in touching[root.place.device] if _is_same_fault(root, other)), None)
-        if cause and root.action in (RETURN_CHIP, RETURN_SERVER):
+        others = touching[root.place.device]
+        lost = next((other for other in others if _halves_the_card(other, root, cluster)), None)
+        cause = lost or next((other for other in others if _is_same_fault(root, other)), None)
+        if cause and not lost and root.action in (RETURN_CHIP, RETURN_SERVER):
             root.explain([cause])
         elif cause:
             cause.explain([root])
     return Acceptance(runs, profile, servers, results, groups, [root for root in roots if not root.explained])
+
+
+def _halves_the_card(other: Finding, root: Finding, cluster: Cluster) -> bool:
+    """An A3 card that has lost a chip gives half its flops."""
+    host, is_flops = cluster.hosts.get(root.place.device), root.values.get("unit") in ("TFLOPS", "TOPS")
+    if not (is_flops and host and host.generation == "a3" and other.rule == "npu.missing"):
+        return False
+    ids = [(one.place.component or "").partition(" ")[2] for one in (root, other)]
+    return not ids[0] or (all(map(str.isdecimal, ids)) and int(ids[0]) // 2 == int(ids[1]) // 2)
 
 
 def _is_same_fault(root: Finding, other: Finding) -> bool:
@@ -115,14 +127,14 @@ def with_tests(devices: Sequence[Coverage], acceptance: Acceptance | None) -> li
 def _gaps(server: Server, results: list[Result]) -> list[Gap]:
     trials = server.trials
     gaps = [Gap("", f"test_{trials.halt.value}", trials.detail)] if trials.halt else []
-    gaps += [] if trials.plan or gaps else [Gap("", "test_not_run")]
+    statuses = {result.status for result in results if result.step.test not in ("order", "compare")}
+    gaps += [] if statuses or gaps else [Gap("", "test_not_run")]
     for result in results:
         # A retest that showed nothing is a gap too, though the failure before it stands.
         newest = result.attempts[-1] if result.attempts else None
         problem = result.reason if result.status == "incomplete" else None
         if problem or (result.status == "fail" and newest and (problem := newest.problem)):
             gaps.append(Gap(result.step.id, problem, newest.text if newest and newest.problem else ""))
-    statuses = {result.status for result in results if result.step.test not in ("order", "compare")}
     if not gaps and statuses - {"not_applicable"} == {"recorded"}:
         gaps.append(Gap("", "test_no_verdict"))
     return list(dict.fromkeys(gaps))
