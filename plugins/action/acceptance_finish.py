@@ -18,5 +18,8 @@ class ActionModule(SteeringAction):
             return {"changed": mode == "test"}
         hand_over("acceptance", "healthy" if closed.clean else "incomplete")
         if not closed.clean:
-            return {"failed": True, "msg": "not every host is known to have stopped; cancel again once it answers"}
+            return {
+                "failed": True,
+                "msg": "not every host is known to have stopped; see the lines above, then cancel again",
+            }
         return {"changed": True}

@@ -21,7 +21,7 @@ PATIENCE = 400
 class Controller:
     """One call of the playbook. Dropping it stands for a controller that was killed."""
 
-    def __init__(self, fleet, folder, names, check=False, own=None, **settings):
+    def __init__(self, fleet, folder, names, check=False, own=None, interrupted=False, **settings):
         """`settings` are variables without `ascend_`; `own` holds those of single hosts."""
         self.fleet, self.names, self.scratch = fleet, names, folder / f"scratch-{time.monotonic_ns()}"
         self.scratch.mkdir(parents=True)
@@ -29,7 +29,7 @@ class Controller:
         """By host, what ssh says in place of connecting."""
         self.calls = dict.fromkeys(names, 0)
         general = {"_ascend_pace": 0.05, "ascend_allow": "load"} | {f"ascend_{key}": v for key, v in settings.items()}
-        hosts = []
+        general["_ascend_interrupted"], hosts = interrupted, []
         for name in names:
             variable = (general | fleet.rig(name).variables | (own or {}).get(name, {})).get
             hosts.append(Host(read_device(name, "host", variable), read_choice(variable), read_terms(variable)))

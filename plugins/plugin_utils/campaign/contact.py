@@ -73,7 +73,7 @@ def _exchange(ledger: Ledger, course: Course, host: Host, scratch: Path, access:
         said = Visit(host.device, None, detail=f"{ended.problem.value}: {ended.detail}")
         reason = scrub_visit(said, [access.login.password, access.become_password]).detail
         host.silent_since = host.silent_since or time.time()
-        patience = min(host.terms.reconnect_time, float("inf") if course.mode == "test" else _CANCEL_PATIENCE)
+        patience = host.terms.reconnect_time if course.mode == "test" else _CANCEL_PATIENCE * host.terms.pace
         if ended.problem in REFUSALS or not host.heard or time.time() - host.silent_since >= patience:
             give_up(ledger, host, reason)
     else:
@@ -174,6 +174,9 @@ def _work(ledger: Ledger, course: Course, host: Host, send: Send) -> None:
     reply = bench.read_reply(send(program, _SHORT if host.stage is Stage.WORK else _LONG), time.time())
     if reply is None:
         raise VisitEnded(Problem.FAILED, "the reply could not be read")
+    doubt = _doubt(course, host, reply)
+    if doubt:
+        raise VisitEnded(Problem.FAILED, doubt)
     _keep(ledger, host, reply)
     if not (reply.waiting or reply.more):
         host.jobs = [job for job in host.jobs if job not in late]
@@ -191,6 +194,7 @@ def _keep(ledger: Ledger, host: Host, reply: bench.Reply) -> None:
         if trial.halt in _STICKY:
             host.barred = halt
     arrived = [(trial.step, trial.attempt) for trial in reply.trials]
+    host.queued = reply.waiting
     host.stored = list(dict.fromkeys([*host.stored, *arrived]))
     host.jobs = [job for job in host.jobs if job.order.key not in arrived]
     host.running, host.urgent = reply.running[0] if reply.running else "", reply.more
@@ -206,25 +210,34 @@ def store(ledger: Ledger, host: Host, trials: list[Trial]) -> None:
             record.trials += [trial for trial in trials if (trial.step, trial.attempt) not in known]
 
 
+def _doubt(course: Course, host: Host, reply: bench.Reply) -> str | None:
+    """Why the tests that the host has been given may be running where this request cannot reach them."""
+    stopping, has_work = host.stage is Stage.CANCEL, host.queued > 0
+    if reply.halt is Halt.FAILED and (has_work or (stopping and course.mode != "test")):
+        return reply.detail
+    locked = reply.halt is Halt.LOCKED and (has_work or course.mode == "sweep")
+    if locked or (stopping and has_work and not reply.trials):
+        return f"{reply.detail or 'it has no record of this run'}; use the login and --become that the run began with"
+    return None
+
+
 def _advance(ledger: Ledger, course: Course, host: Host, reply: bench.Reply) -> None:
     if reply.more:
         return
     halt, detail = reply.halt, reply.detail
     if halt is Halt.LOCKED and host.stage is not Stage.WORK:
-        halt = None  # Another run has the host, so nothing of this one is left there.
+        halt = None  # Another run has the host, and nothing of this one is left there.
     if halt:
         with ledger.trials(host) as record:
             record.halt, record.detail = halt, detail
         host.barred = (halt.value, detail)
     if host.stage is Stage.CLOSE:
         host.stage = Stage.DONE
-    elif halt or host.stage is Stage.CANCEL:
-        if host.stage is Stage.WORK and halt is not Halt.LOCKED:
-            host.stage, host.urgent = Stage.CANCEL, True
-            return
+    elif halt is Halt.LOCKED or host.stage is Stage.CANCEL:
         abandon(ledger, host, halt or Halt.CANCELLED, detail if halt else "")
-        host.stage = Stage.DONE if halt is Halt.LOCKED or course.mode == "sweep" else Stage.CLOSE
-        host.urgent = True
+        host.stage, host.urgent = Stage.DONE if halt is Halt.LOCKED or course.mode == "sweep" else Stage.CLOSE, True
+    elif halt:
+        host.stage, host.urgent = Stage.CANCEL, True
 
 
 def abandon(ledger: Ledger, host: Host, halt: Halt, detail: str = "") -> None:

@@ -35,8 +35,8 @@ unfinished:
 cancelled: {en: "Cancelled. To judge what had run: npuops diagnose {path}", zh: "已取消。判定已完成的项目：npuops diagnose {path}"}
 swept: {en: "No test is running on {count} hosts.", zh: "{count} 台主机上已没有测试在运行。"}
 unsure:
-  en: "{name}: TESTS MAY STILL BE RUNNING, since it did not answer ({detail})."
-  zh: "{name}：主机无响应，测试可能仍在运行！（{detail}）"
+  en: "{name}: TESTS MAY STILL BE RUNNING ({detail})"
+  zh: "{name}：测试可能仍在运行！（{detail}）"
 not_restored:
   en: "{name}: A PORT MAY STILL BE IN LOOPBACK: {detail}"
   zh: "{name}：端口可能仍处于环回状态！{detail}"

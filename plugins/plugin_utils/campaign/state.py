@@ -63,6 +63,8 @@ class Host:
     """It has a place among its rack's hosts under load."""
     touched: bool = False
     """It may hold state of this run."""
+    queued: int = 0
+    """How many orders it last said that it had."""
     urgent: bool = True
     """It has something to be told or asked at once."""
     running: str = ""

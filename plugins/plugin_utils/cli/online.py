@@ -113,6 +113,7 @@ def _environment(playbook: str, result_file: Path, task: str | None = None) -> d
     environment = {**os.environ, RESULT_FILE_VARIABLE: str(result_file)}
     if playbook == "acceptance" or task == "acceptance":
         # Each round would list every host, and bury the progress lines.
+        environment.setdefault("ANSIBLE_STDOUT_CALLBACK", "npuops.ascend.progress")
         for name in ("OK", "SKIPPED"):
             environment.setdefault(f"ANSIBLE_DISPLAY_{name}_HOSTS", "0")
     if playbook == "demo":

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
-from ..errors import InputError
+from ..errors import InputError, nearest_hint
 from ..tables import load_table
 
 DEEP_STEPS = {"bmc_dump": "bmc", "device_logs": "host"}
@@ -23,7 +23,9 @@ def read_choices(variable: Callable[[str], Any], name: str, known: Iterable[str]
     choices = list(dict.fromkeys(word.lower().replace("-", "_") for word in words_of(variable(name))))
     for choice in choices:
         if choice not in known:
-            raise InputError(f"{name}: '{choice}' is not known; choose from {', '.join(known)}")
+            hint = nearest_hint(choice, known)
+            hint = f". Or {hint}" if hint.endswith("?") else ""
+            raise InputError(f"{name}: '{choice}' is not known; choose from {', '.join(known)}{hint}")
     return choices
 
 

@@ -1,0 +1,25 @@
+"""Ansible's usual output, without the lines that each round of an acceptance run would add."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ansible.plugins.callback.default import CallbackModule as Default
+
+DOCUMENTATION = r"""
+name: progress
+type: stdout
+short_description: The default output without notices of included files
+description:
+  - An acceptance run includes a file for each round, and the notices would bury its progress lines.
+  - The command C(npuops acceptance) uses it, and also hides hosts that are ok or skipped.
+author: The npuops.ascend developers
+extends_documentation_fragment: [ansible.builtin.default_callback, ansible.builtin.result_format_callback]
+"""
+
+
+class CallbackModule(Default):  # type: ignore[misc]
+    CALLBACK_NAME = "npuops.ascend.progress"
+
+    def v2_playbook_on_include(self, included_file: Any) -> None:
+        """Say nothing."""

@@ -1,0 +1,231 @@
+"""Acceptance runs on simulated hosts, steered without Ansible."""
+
+import shutil
+import subprocess
+from collections import Counter
+
+import pytest
+
+from ansible_collections.npuops.ascend.plugins.plugin_utils.diagnosis import diagnose
+from ansible_collections.npuops.ascend.plugins.plugin_utils.errors import InputError
+from ansible_collections.npuops.ascend.plugins.plugin_utils.evidence.clean import clean
+from ansible_collections.npuops.ascend.plugins.plugin_utils.evidence.trial_store import list_runs
+from ansible_collections.npuops.ascend.plugins.plugin_utils.settings import read_settings
+from ansible_collections.npuops.ascend.plugins.plugin_utils.simulator.rigs import write_fleet
+from ansible_collections.npuops.ascend.plugins.plugin_utils.simulator.scoring import score
+from ansible_collections.npuops.ascend.plugins.plugin_utils.simulator.spec import Spec
+from support.steering import Controller
+
+ONE, TWO, THREE = "node-01", "node-02", "node-03"
+SHORT = {"tests": "flops.fp16", "devices": "0,1"}
+LOST = "ssh: connect to host 127.0.0.1 port 22: Connection timed out"
+
+
+class Site:
+    def __init__(self, folder, hosts, generations, **spec):
+        self.fleet = write_fleet(folder / "fleet", Spec(acceptance=True, hosts=hosts, generations=generations, **spec))
+        self.output, self.names = folder / "output", [f"node-{number:02}" for number in range(1, hosts + 1)]
+        self.rig = self.fleet.rig
+
+    def call(self, names=None, **settings):
+        return Controller(self.fleet, self.output, names or self.names, **settings)
+
+    def tests_on(self, name):
+        commands = (entry.get("command", "") for entry in self.fleet.audit(name))
+        return [
+            line
+            for line in commands
+            if line.startswith(("ascend-dmi", "mpirun")) and " -v" not in line and "--version" not in line
+        ]
+
+    def report(self, run):
+        return diagnose(read_settings(output=str(self.output)), "acceptance", bundle=run.ledger.folder)
+
+    def processes(self, name):
+        """Whatever has the host's folder in its environment: tests, workers and watchdogs."""
+        found = subprocess.run(
+            f"grep -lsaF HOME={self.rig(name).folder}/home /proc/[0-9]*/environ", shell=True, capture_output=True
+        )
+        return found.stdout.split()
+
+
+@pytest.fixture
+def site(tmp_path):
+    made = []
+
+    def make(hosts=1, generations=("a2",), **spec):
+        made.append(Site(tmp_path, hosts, generations, **spec))
+        return made[0]
+
+    yield make
+    for each in made:
+        left = [name for name in each.names if each.processes(name)]
+        if left:
+            each.call(left, cancel=True).finish()
+
+
+def test_a_mixed_fleet_gives_up_each_planted_fault_and_blames_no_healthy_chip(site):
+    faults = ["slow_chip@node-01", "weak_p2p@node-04", "bad_eye@node-03", "hbm_failure@node-07", "throttling@node-06"]
+    faults += ["slow_server@node-10", "missing_chip@node-02", "silent_error@node-09"]
+    fleet = site(10, ("a2", "a3", "310p"), faults=faults)
+    tests = {
+        ONE: "flops.fp16,allreduce",
+        TWO: "flops.fp16",
+        THREE: "signal",
+        "node-04": "p2p.matrix,allreduce",
+        "node-05": "flops.fp16,signal",
+        "node-06": "power.fp16",
+        "node-07": "stress.hbm,allreduce",
+        "node-08": "health.device",
+        "node-09": "bandwidth.d2d",
+        "node-10": "allreduce",
+    }
+    own = {name: {"ascend_tests": names} for name, names in tests.items()}
+    run = fleet.call(own=own, rack_limit=10, test_options="power_time=60").finish()
+    marks = score(fleet.fleet.answers, fleet.report(run))
+    assert marks.perfect and len(marks.found) == 8, str(marks)
+    # The slow server was met again, with other partners.
+    assert sum("node-10" in (name, *step.peers) for name in fleet.names for step in run.record(name).plan) > 1
+
+
+def test_a_fleet_that_is_slow_throughout_fails_on_the_floor(site):
+    fleet = site(faults=["slow_fleet"])
+    report = fleet.report(fleet.call(tests="flops.fp16").finish())
+    assert report["verdict"] == "faulty"
+    assert {f"NPU {chip}" for chip in range(8)} <= {finding["component"] for finding in report["findings"]}
+
+
+def test_a_busy_host_a_host_in_service_and_one_without_consent_take_no_load(site):
+    fleet = site(4, faults=["busy_host@node-01", "in_service@node-02", "in_service@node-04"])
+    own = {THREE: {"ascend_allow": ""}, "node-04": {"ascend_out_of_service": "yes"}}
+    run = fleet.call(own=own, tests="health.driver,flops.fp16,allreduce", devices="0").finish()
+    for name, halt in ((ONE, "not_idle"), (TWO, "in_service"), (THREE, "no_consent")):
+        assert fleet.tests_on(name) == ["ascend-dmi --dg -i driver --fmt json -q"]
+        halted = dict.fromkeys(["flops.fp16:0", "flops.dg:all", "allreduce.pair:none"], halt)
+        assert run.halts(name) == {"health.driver:all": None, **halted}
+    assert run.halts("node-04")["flops.fp16:0"] is None and run.halts("node-04")["allreduce.pair:none"] == "no_peer"
+    assert "NO CONSENT: parts of flops, allreduce will not run on node-03" in run.opened.lines[1]
+    assert fleet.report(run)["verdict"] == "incomplete"
+
+
+def test_a_new_controller_resumes_without_repeating_a_step_and_the_old_one_stops(site):
+    fleet = site()
+    fleet.rig(ONE).hold("-t fp16 -d 1")
+    first = fleet.call(**SHORT).until(lambda: any("-d 1" in line for line in fleet.rig(ONE).running().values()))
+    with pytest.raises(InputError, match="give the same settings to resume it"):
+        fleet.call(level="standard")
+    with pytest.raises(InputError, match="add load to ascend_allow to resume it"):
+        fleet.call(**SHORT, allow="")
+    assert clean(fleet.output).kept == [str(first.ledger.folder)]
+    second = fleet.call(**SHORT)
+    with pytest.raises(InputError, match="another controller has taken this run over"):
+        first.round()
+    fleet.rig(ONE).release()
+    second.finish()
+    assert list_runs(fleet.output) == [first.ledger.folder]
+    assert list(Counter(fleet.tests_on(ONE)).values()) == [1, 1, 1]
+    assert second.halts(ONE) == dict.fromkeys(["flops.fp16:0", "flops.fp16:1", "flops.dg:all"])
+    assert not clean(fleet.output).kept and not first.ledger.folder.exists()
+
+
+def test_a_cancel_leaves_no_process_and_no_loopback_and_a_retest_makes_up_for_it(site):
+    fleet = site()
+    rig, settings = fleet.rig(ONE), {"tests": "prbs", "devices": "2", "allow": "load,link_down"}
+    rig.hold("--prbs-check")
+    fleet.call(**settings).until(rig.running)
+    assert rig.loopbacks() == [2] and fleet.processes(ONE)
+    cancel = fleet.call(cancel="yes", allow="").finish()
+    assert cancel.closed.clean and not rig.running() and not rig.loopbacks() and not fleet.processes(ONE)
+    assert cancel.halts(ONE) == {"prbs.check:2": "cancelled", "prbs.dg:2": "cancelled"}
+    rig.release()
+    again = fleet.call(retest="yes", allow="load,link_down").finish()
+    assert again.halts(ONE) == {"prbs.check:2": None, "prbs.dg:2": None} and not rig.loopbacks()
+
+
+def test_a_cancel_from_a_controller_that_lacks_the_run_still_stops_it_unless_it_is_a_ctrl_c(site, tmp_path):
+    fleet = site()
+    fleet.rig(ONE).hold("-t fp16")
+    fleet.call(**SHORT).until(fleet.rig(ONE).running)
+    other = Controller(fleet.fleet, tmp_path / "other", [ONE], **SHORT).finish()
+    assert set(other.halts(ONE).values()) == {"locked"}
+    Controller(fleet.fleet, tmp_path / "other", [ONE], interrupted=True, cancel=True).finish()
+    assert fleet.rig(ONE).running()
+    assert Controller(fleet.fleet, tmp_path / "other", [ONE], cancel=True).finish().closed.clean
+    assert not fleet.processes(ONE)
+
+
+def test_a_retest_runs_only_what_failed_and_keeps_the_first_trial(site):
+    fleet = site(faults=["flaky_chip"])
+    chip = int(fleet.fleet.answers["faults"][0]["component"].split()[1])
+    fleet.call(tests="flops.fp16").finish()
+    before = len(fleet.tests_on(ONE))
+    preview = fleet.call(retest=True, check=True).finish()
+    run = fleet.call(retest=True).finish()
+    again = [f"ascend-dmi -f -t fp16 -d {chip} --fmt json -q", "ascend-dmi --dg -i aiflops --fmt json -q"]
+    assert fleet.tests_on(ONE)[before:] == again
+    assert [line.split(None, 1)[1] for line in preview.lines if "ascend-dmi" in line] == again
+    assert [trial.attempt for trial in run.record(ONE).trials if trial.step == f"flops.fp16:{chip}"] == [1, 2]
+    assert "acceptance.flaky" in [finding["rule"] for finding in fleet.report(run)["findings"]]
+
+
+def test_the_rack_limit_keeps_a_host_waiting_while_another_rack_goes_on(site):
+    fleet = site(3)
+    own = {name: {"ascend_rack": rack} for name, rack in zip(fleet.names, "aab")}
+    fleet.rig(ONE).hold("-t fp16")
+    run = fleet.call(own=own, rack_limit="1", tests="flops.fp16", devices="0")
+    run.until(lambda: len(run.halts(THREE)) == 2 and fleet.rig(ONE).running()).round()
+    assert not fleet.tests_on(TWO) and any("1 waiting for their rack" in line for line in run.lines)
+    fleet.rig(ONE).release()
+    assert run.finish().halts(TWO) == {"flops.fp16:0": None, "flops.dg:all": None}
+
+
+def test_a_lost_host_is_tried_again_and_then_left_for_a_resume_but_a_refused_login_is_not(site):
+    fleet = site(3)
+    settings = {"tests": "flops.fp16", "devices": "0", "own": {TWO: {"ascend_reconnect_time": "0"}}}
+    for name in fleet.names:
+        fleet.rig(name).hold("-t fp16")
+    run = fleet.call(**settings).until(lambda: all(fleet.rig(name).running() for name in fleet.names))
+    run.failing, calls = {ONE: LOST, TWO: LOST, THREE: "root@127.0.0.1: Permission denied (password)."}, dict(run.calls)
+    for name in fleet.names:
+        fleet.rig(name).release()
+    run.round(), run.round()
+    del run.failing[ONE]
+    run.finish()
+    assert run.calls[THREE] == calls[THREE] + 1 and len(run.halts(ONE)) == 2 and run.record(ONE).halt is None
+    assert run.record(TWO).halt.value == "unreachable" and "unfinished" in run.lines[-1]
+    resumed = fleet.call(**settings).finish()
+    for name in fleet.names:
+        assert len(fleet.tests_on(name)) == len(resumed.halts(name)) == 2 and resumed.record(name).halt is None
+
+
+def test_load_stops_at_the_temperature_limit(site):
+    fleet = site(faults=["overheating"])
+    fleet.rig(ONE).hold("-p -t fp16")
+    run = fleet.call(tests="power.fp16").finish()
+    assert (
+        run.halts(ONE) == {"power.fp16:all": "too_hot", "power.tdp_dg:all": "too_hot"} and len(fleet.tests_on(ONE)) == 1
+    )
+
+
+def test_tests_across_servers_start_on_the_right_ends_and_a_host_without_mpi_says_so(site):
+    setups = {"npu_hosts": {"mpi": "openmpi"}, THREE: {"mpi": "none"}}
+    fleet = site(3, ("a3",), super_pods=1, setups=setups)
+    own = {THREE: {"ascend_tests": "allreduce", "ascend_allow": "load"}}
+    run = fleet.call(own=own, tests="allreduce,superpod").finish()
+    assert run.halts(ONE) == {"allreduce.pair:node-02": None, "superpod.p2p:node-02": None}
+    assert run.halts(TWO) == {"superpod.p2p:node-01": None} and run.halts(THREE) == {"allreduce.pair:none": "no_mpi"}
+    assert fleet.tests_on(TWO) == ["ascend-dmi --bw -t p2p --sp 1 --ip node-01 --hip node-02 -q"]
+    assert all("GB/s" in trial.capture.output for trial in run.record(ONE).trials)
+
+
+def test_a_cancel_that_cannot_see_the_run_does_not_claim_to_have_stopped_it(site):
+    fleet = site()
+    rig = fleet.rig(ONE)
+    rig.hold("-t fp16")
+    fleet.call(**SHORT).until(rig.running)
+    # Another login has another state folder.
+    aside = rig.state_dir.rename(rig.state_dir.with_name("aside"))
+    cancel = fleet.call(cancel=True).finish()
+    shutil.rmtree(rig.state_dir)
+    aside.rename(rig.state_dir)
+    assert not cancel.closed.clean and "TESTS MAY STILL BE RUNNING" in cancel.closed.lines[0]
