@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
@@ -15,6 +16,7 @@ RETURN_CHIP, RETURN_SERVER = "return_chip", "return_server"
 _TELLING = ("throttled", "vendor_failed", "ecc_rose", "bad_eye", "bit_errors", "slow", "link_errors_rose", "setup")
 """The rules that can fail a chip, from the one that best names the fault."""
 _NO_DRAIN = ("setup", "not_as_ordered")
+_HEAT = re.compile("temperature|overheat", re.IGNORECASE)
 _ALL_CHIPS_FROM = 4
 _Pair = frozenset[Chip]
 
@@ -65,7 +67,8 @@ def _showing(whole: Result, failed: list[Result]) -> list[Result]:
 
     def shows(one: Result) -> bool:
         if one.rule == "throttled":
-            return whole.rule in ("slow", "bmc_event") or whole.metric in ("dg.aiflops", "dg.tdp", "dg.edp")
+            is_heat = whole.rule == "bmc_event" and bool(_HEAT.search(whole.failures[-1].text))
+            return is_heat or whole.rule == "slow" or whole.metric in ("dg.aiflops", "dg.tdp", "dg.edp")
         if one.rule == "ecc_rose" or one.metric in ("dg.hbm", "dg.chipmemory"):
             return whole.metric.startswith(("dg.hbm", "dg.chipmemory", "dg.device"))
         return is_twin(whole, one) or (whole.step.test == "flops" and one.step.test == "flops")

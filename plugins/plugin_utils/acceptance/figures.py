@@ -39,7 +39,8 @@ def read_bandwidth(server: Server, step: Step, fact: Fact[shapes.Bandwidth]) -> 
     for test in tests:
         ids = [number for number in (test.device, None if test.cross_node else test.peer) if number is not None]
         chips = tuple(server.chip(2 * number if counts_cards else number) for number in ids or step.devices[:1])
-        if test.chip_name:
+        # Plain 910 may be an A3 or the first generation.
+        if test.chip_name and not test.chip_name.endswith("910"):
             name_chips(server, test.chip_name)
         times = test.rows[-1].execute_times if test.rows else None
         setup = f"{test.size_bytes} B" + (f" x {times}" if times else "") if test.size_bytes else "matrix"

@@ -26,12 +26,12 @@ def group_results(results: Iterable[Result], baseline: Mapping[str, float]) -> l
     groups: dict[tuple[str, str, str], Group] = {}
     for result in results:
         chips = result.chips or tuple(result.server.chips.values())
-        models = sorted({chip.model for chip in chips} - {""})
+        models = "+".join(sorted({chip.model for chip in chips} - {""}))
         firmware = " ".join(sorted({chip.firmware or "" for chip in chips})).strip()
-        kind = " | ".join(filter(None, ("+".join(models) or "?", result.metric, result.link, result.usable[-1].setup)))
+        kind = " | ".join(filter(None, (models or "?", result.metric, result.link, result.usable[-1].setup)))
         # Nothing says that nameless chips of two servers are alike.
         key = kind, firmware, "" if models else result.server.name
-        result.group = groups.setdefault(key, Group(kind, firmware, baseline=baseline.get(kind) if models else None))
+        result.group = groups.setdefault(key, Group(kind, models, firmware, baseline=baseline.get(kind)))
         result.group.results.append(result)
     for group in groups.values():
         across = group.results[0].rule == "slow_server"

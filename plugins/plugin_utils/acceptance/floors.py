@@ -41,10 +41,10 @@ def _names(result: Result, profile: Profile) -> list[str]:
     return [chip_key(name) for name in profile.order.chips if len(profile.order.chips) == 1]
 
 
-def _units(result: Result) -> int:
+def _units(result: Result) -> float:
     """How many chips' figures, or on A3 cards', this one is the sum of. 0 where that is not known."""
     if METRICS.get(result.metric) not in ("TFLOPS", "TOPS"):
         return 1
     server = result.server
     chips = result.chips or (tuple(server.chips.values()) if server.count else ())
-    return len({chip.card for chip in chips}) if server.family == "a3" else len(chips)
+    return len(chips) / 2 if server.family == "a3" else len(chips)

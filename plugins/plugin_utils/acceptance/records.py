@@ -184,6 +184,7 @@ class Group:
 
     kind: str
     """Chip, metric, link and parameters. A baseline goes by this, so that it outlasts a firmware upgrade."""
+    chip: str
     firmware: str
     results: list[Result] = field(default_factory=list)
     values: list[float] = field(default_factory=list)

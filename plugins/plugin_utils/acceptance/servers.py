@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from ..cluster.facts import Fact, Source
 from ..cluster.hosts import physical_ids
@@ -13,6 +14,7 @@ from ..rules.sections.acceptance import chip_key
 from .records import Chip, Server
 
 _Survey = list[tuple[Command, Fact[Parsed]]]
+_FIRST_GENERATION = "910 (first generation)"
 _VERSION_FILES = {"host.driver_version": "driver", "host.firmware_version": "firmware", "host.cann_version": "cann"}
 
 
@@ -70,10 +72,13 @@ def _add_chips(server: Server, survey: _Survey) -> None:
                 for order, (row, number) in enumerate(zip(data.chips, physical_ids(data)))
             ]
         elif isinstance(data, shapes.NpuInfo):
-            # Logic ids count from 0 without a gap, unless the table gives them as Device.
+            # Logic ids count from 0 without a gap.
             chips = [Chip(row.id, order, row.npu, row.chip, row.name) for order, row in enumerate(data.chips)]
         else:
             continue
+        if not any(row.chip or row.phy_id is not None for row in data.chips):
+            # Early drivers call the first generation plain 910, as later ones do the A3.
+            chips = [replace(one, name=_FIRST_GENERATION) if one.model == "a3" else one for one in chips]
         if not (command.filtered or data.unread):
             server.chips, server.count = {chip.logic_id: chip for chip in chips}, len(chips)
             server.listing = fact.quote(*(row.line for row in data.chips))

@@ -58,36 +58,26 @@ def judge_acceptance(
         for name in {bmc.host.device.name if bmc and bmc.host else other.place.device, *other.hosts}:
             touching[name].append(other)
     for root in (root for root in roots if root.is_fault):
-        others = touching[root.place.device]
-        lost = next((other for other in others if _halves_the_card(other, root, cluster)), None)
-        cause = lost or next((other for other in others if _is_same_fault(root, other)), None)
-        if cause and not lost and root.action in (RETURN_CHIP, RETURN_SERVER):
+        cause = next((other for other in touching[root.place.device] if _is_same_fault(root, other)), None)
+        if cause and root.action in (RETURN_CHIP, RETURN_SERVER):
             root.explain([cause])
         elif cause:
             cause.explain([root])
     return Acceptance(runs, profile, servers, results, groups, [root for root in roots if not root.explained])
 
 
-def _halves_the_card(other: Finding, root: Finding, cluster: Cluster) -> bool:
-    """An A3 card that has lost a chip gives half its flops."""
-    host, is_flops = cluster.hosts.get(root.place.device), root.values.get("unit") in ("TFLOPS", "TOPS")
-    if not (is_flops and host and host.generation == "a3" and other.rule == "npu.missing"):
-        return False
-    ids = [(one.place.component or "").partition(" ")[2] for one in (root, other)]
-    return not ids[0] or (all(map(str.isdecimal, ids)) and int(ids[0]) // 2 == int(ids[1]) // 2)
-
-
 def _is_same_fault(root: Finding, other: Finding) -> bool:
     metric, at_chip = root.values["metric"], root.place in (other.place, other.peer) and bool(root.place.component)
     if root.rule == "acceptance.bmc_event":
-        return any(code in root.values["text"] for one in (other, *other.effects) for code in one.codes)
+        signs = (other, *(other.cause or other).effects)
+        return any(code in root.values["text"] for sign in signs for code in sign.codes)
     if root.rule == "acceptance.chip_count":
         return any(one.rule in ("npu.missing", "npu.driver_failed") for one in (other, *other.effects))
     if metric in _ABOUT_THE_NETWORK:
         return other.category == "network" and (at_chip or not (root.place.component or "").startswith("NPU"))
     if metric in _ABOUT_ANY_CHIP:
         return other.rule.startswith("npu.")
-    if metric.startswith("frequency") and other.rule == "bmc.overheat":
+    if metric == "frequency" and other.rule == "bmc.overheat":
         return True
     on_hccs = metric.startswith(("p2p", "hccs", "eye_hccs"))
     return at_chip and (other.rule.startswith("hccs.") == on_hccs and (on_hccs or other.category == "hardware"))

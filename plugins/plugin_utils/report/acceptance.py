@@ -52,7 +52,7 @@ def describe_acceptance(
                 "status": "fail" if found else "incomplete" if server.name in unseen else "pass",
                 "findings": [root.id for root in found],
                 "versions": {part: _version(server, part) for part in VERSIONS},
-                "chips": [_chip(server, chip, own, found) for chip in sorted(server.chips.values(), key=_id)],
+                "chips": _chips(server, own, found),
                 "results": [
                     {**_result(result, server, language), "group": groups[result.group] if result.group else None}
                     for result in own
@@ -80,8 +80,14 @@ def describe_acceptance(
     }
 
 
-def _id(chip: Chip) -> int:
-    return chip.id
+def _chips(server: Server, results: list[Result], faults: list[Finding]) -> list[dict[str, Any]]:
+    chips = {chip.id: _chip(server, chip, results, faults) for chip in server.chips.values()}
+    for finding in (one for root in faults for one in (root, *root.effects) if one.rule == "npu.missing"):
+        number = (finding.place.component or "").removeprefix("NPU ")
+        if number.isdecimal() and finding.place.device == server.name:
+            unknown = {"id": int(number), **dict.fromkeys(("logic_id", "card", "bin", "serial", "firmware", "name"))}
+            chips[int(number)] = {**chips.get(int(number), unknown), "status": "fail"}
+    return [chips[number] for number in sorted(chips)]
 
 
 def _version(server: Server, part: str) -> str | None:

@@ -17,6 +17,7 @@ def describe_groups(groups: Sequence[Group]) -> list[dict[str, Any]]:
     return [
         {
             "kind": group.kind,
+            "chip": group.chip.upper() or None,
             "firmware": group.firmware or None,
             "metric": group.results[0].metric,
             "unit": group.results[0].unit,

@@ -46,7 +46,7 @@ def rows_of(server: dict[str, Any], report: dict[str, Any]) -> Iterator[dict[str
         yield {
             **shared,
             **{key: result[key] for key in ("step", "metric", "unit")},
-            "component": "NPU " + ", ".join(map(str, result["chips"])) if own else result["peer"],
+            "component": "NPU " + " ".join(map(str, result["chips"])) if own else result["peer"],
             "serial": " ".join(dict.fromkeys(chip["serial"] for chip in own if chip["serial"])),
             "chip_name": " ".join(dict.fromkeys(filter(None, (chip["bin"] or chip["name"] for chip in own)))),
             "status": say(language, "results", result["status"]),

@@ -38,7 +38,7 @@ def save_baseline(report: dict[str, Any], path: Path | None) -> None:
         raise InputError(f"{path} was not written: this run is {report['verdict']}; only a healthy one is a baseline")
     values: dict[str, list[float]] = defaultdict(list)
     for group in record["groups"] if record else ():
-        if not group["kind"].startswith("?"):
+        if group["chip"]:
             values[group["kind"]] += [value for value in group["values"] if value > 0]
     medians = {kind: median(own) for kind, own in values.items() if own}
     if not medians:

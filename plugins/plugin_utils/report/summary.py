@@ -88,7 +88,11 @@ def _acceptance(record: dict[str, Any], language: str) -> list[str]:
             for part in record["returns"]
         ],
         "flaky": [f"{name} {result['step']}" for name, result in results if result["flaky"]],
-        "no_floor": [result["metric"] for _, result in results if result["floorless"]],
+        "no_floor": [
+            " ".join(filter(None, (group["chip"], group["metric"])))
+            for group in record["groups"]
+            if group["floor"] is None
+        ],
     }
     for key, names in lists.items():
         if names:

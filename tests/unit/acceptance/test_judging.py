@@ -55,7 +55,7 @@ def test_a_chip_eight_percent_slow_is_one_root_and_asks_for_a_retest(product):
 def test_findings_use_physical_ids_and_a3_flops_blame_the_card():
     report = judged(Bench("n", "a3", lost=(0, 1)).flops({2: 0.8, 3: 0.8}))
     assert ("acceptance.slow", "n NPU 4", "device") in roots(report)
-    assert chips_that(report, "fail") == [("n", 4), ("n", 5)]
+    assert chips_that(report, "fail") == [("n", chip) for chip in (0, 1, 4, 5)]
 
 
 def test_other_bins_and_firmware_are_not_like_parts():
@@ -217,9 +217,10 @@ def test_wrong_sums_fail_at_full_speed():
 
 
 def test_an_a3_with_fifteen_chips_is_one_root():
-    report = judged(Bench("n", "a3", lost=(5,)).flops({4: 0.5}))
+    report = judged(Bench("n", "a3", lost=(5,)).flops({4: 0.5}), check=True)
     assert roots(report) == [("npu.missing", "n NPU 5", "device")]
     assert "acceptance.chip_count" in rules_in(report)
+    assert chips_that(report, "fail") == [("n", 5)]
 
 
 def test_the_order(profile):
@@ -301,3 +302,32 @@ def test_software_is_never_returned():
 def test_bit_errors(count, rate, verdict):
     output = f"device 0:\nlane  error count  error rate  alos  times\n0     {count}      {rate}     0     3\n"
     assert judged(Bench("n").add("prbs.check:0", "ascend-dmi --prbs-check -d 0", output, [0]))["verdict"] == verdict
+
+
+def frames(frequencies):
+    """The power test's frames for two chips, of which the second runs at these frequencies."""
+    rule = "+" + "-" * 66 + "+\n"
+    head = f"{rule}| Device ID | Health | Temperature Voltage |\n| Chip Name | AI Core Usage | Power Frequency|\n{rule}"
+    return "".join(
+        head
+        + "".join(f"| {n} | OK | 70C 0.85V |\n| 910B3 | 100% | 350.2W {f}MHZ |\n{rule}" for n, f in enumerate(pair))
+        for pair in ((1800, mhz) for mhz in frequencies)
+    )
+
+
+def test_the_power_test_s_own_frames_show_throttling_and_power_is_only_recorded():
+    def tested(output):
+        return Bench("n").add("power.fp16:all", "ascend-dmi -p --dur 60 --pm history -q", output, [0, 1])
+
+    report = judged(tested(frames([900, 1800, 1800, 1800, 900])))
+    assert (report["verdict"], result_in(report, "n", "power.fp16:all")["status"]) == ("healthy", "recorded")
+    assert roots(judged(tested(frames([1800] + [1300] * 4)))) == [("acceptance.throttled", "n NPU 1", "device")]
+    unknown = tested("chip a: 1 2 3\n" * 8)
+    assert judged(unknown)["verdict"] == "incomplete"
+    assert judged(unknown.verdict("power.tdp_dg:all", "tdp", "PASS"))["verdict"] == "healthy"
+
+
+def test_an_early_driver_s_plain_910_is_not_held_to_the_a3_floor():
+    bench = Bench("n").flops(0.83)
+    bench.host.survey[0] = replace(bench.host.survey[0], output=bench.listing.replace("910B3", "910"))
+    assert result_in(judged(bench), "n", "flops.fp16:0")["floorless"]
