@@ -44,7 +44,7 @@ class Controller:
             )
         decision = decide(self.ledger, lambda: self.profile)
         self.lines += decision.lines
-        time.sleep(decision.pause)
+        time.sleep(decision.pause and max(decision.pause, 0.3))
         return decision.done
 
     def until(self, condition):

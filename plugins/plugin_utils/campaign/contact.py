@@ -24,6 +24,7 @@ REFUSALS = (Problem.LOGIN_REFUSED, Problem.PASSWORD_EXPIRED, Problem.CREDENTIAL_
 """Trying again after one of these could lock the account."""
 _STICKY = (Halt.INTRUDER, Halt.TOO_HOT, Halt.UNWATCHED, Halt.NOT_RESTORED)
 _RENEWAL = 300
+_FASTEST_WATCH = 0.25
 _SHORT, _LONG = 90, 300
 _CANCEL_PATIENCE = 30
 
@@ -89,7 +90,7 @@ def _bench(host: Host) -> bench.Bench:
         out_of_service=terms.out_of_service,
         max_temperature=terms.max_temperature,
         command_timeout=terms.command_timeout,
-        watch_interval=usual.watch_interval * terms.pace,
+        watch_interval=max(usual.watch_interval * terms.pace, _FASTEST_WATCH),
         settle=usual.settle * terms.pace,
     )
 

@@ -134,9 +134,7 @@ class Pairs:
     def _order(self, variant: Variant, end: int, pair: list[Host], token: str, start_at: float) -> Order:
         host, peer = pair[end], pair[1 - end]
         assert host.outfit
-        order = Order(
-            f"{variant.name}:{peer.device.name}", 0, (), variant.time_limit({}), needs_root=variant.root, token=token
-        )
+        order = Order(f"{variant.name}:{peer.device.name}", 0, (), variant.time_limit({}), needs_root=variant.root)
         own, other = self._addresses([host, peer])
         if variant.name != ALL_REDUCE:
             command = variant.run.format(end=end, own=shlex.quote(own), peer=shlex.quote(other))
@@ -152,6 +150,7 @@ class Pairs:
             argv=tuple(shlex.split(filled("{hostfile}", host.outfit.all_reduce_test or ""))),
             command=filled("hostfile", "all_reduce_test"),
             needs_mpi=True,
+            token=token,
             hostfile="".join(mpi["line"].format(address=address, chips=chips) + "\n" for address in (own, other)),
         )
 

@@ -27,8 +27,12 @@ def diagnose(options: argparse.Namespace) -> int:
     settings = read_settings(**{name: getattr(options, name) for name in _SETTINGS})
     report = diagnosis.diagnose(settings)
     print(render_summary(report, str(save_report(report, settings.output))))
-    if settings.save_baseline:
+    try:
         save_baseline(report, settings.save_baseline)
+    except InputError as error:
+        if report["verdict"] == "healthy":
+            raise
+        print(f"npuops: {error}", file=sys.stderr)
     return EXIT_STATUS[report["verdict"]]
 
 
