@@ -242,3 +242,9 @@ check_order:
 read_bmc_log:
   en: Read the BMC's event log of {here}, and have the part that it names checked.
   zh: 查看 {here} 的 BMC 事件日志，并检查其中提到的部件。
+watch_memory:
+  en: Stress-test the memory of {here} when it is next idle, and have the NPU replaced if the count keeps rising.
+  zh: 请在 {here} 空闲时做内存压测；若计数持续增长，请更换该 NPU。
+steady_counter:
+  en: The count has not risen since the last run. If nobody has dealt with it yet, test {here} when it is next idle.
+  zh: 自上次巡检以来该计数未再增长。若尚未处理，请在 {here} 空闲时进行测试。

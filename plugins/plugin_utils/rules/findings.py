@@ -14,6 +14,7 @@ Suspect = Literal["device", "path", "undetermined"]
 SEVERITIES: tuple[Severity, ...] = ("critical", "warning", "info")
 
 RULES: dict[str, dict[str, Any]] = load_table(__file__, "rules.yml") | load_table(__file__, "acceptance_rules.yml")
+RULES |= load_table(__file__, "history_rules.yml")
 ADVICE: dict[str, dict[str, str]] = load_table(__file__, "advice.yml")
 
 
@@ -59,6 +60,8 @@ class Finding:
     cause: Finding | None = None
     wording: Wording | None = None
     ends_a_job: bool = False
+    own_severity: Severity | None = None
+    """What it was before its effects raised it."""
 
     @property
     def category(self) -> str:
@@ -85,6 +88,7 @@ class Finding:
                     effect.cause = root
                 root.effects += [sign, *sign.effects]
                 sign.effects = []
+                root.own_severity = root.own_severity or root.severity
                 root.severity = worst(root.severity, sign.severity)
                 root.hosts = tuple(dict.fromkeys(root.hosts + sign.hosts))
 

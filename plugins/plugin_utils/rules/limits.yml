@@ -21,8 +21,14 @@ metrics:
   cdr_snr: dB
   hilink_snr: linear
   uncorrectable: codewords
+  error_growth: per 24 h
+  ecc_growth: per 24 h
+  page_growth: pages
+  days_to_limit: days
 
 sources:
+  growth: project choice; above what a re-plugged link or a sound memory adds in a day
+  notice: project choice; time enough to order a part and plan the work
   vendor: the vendor's toolkit, ascend-fd-tk
   ieee_sr: IEEE 802.3 SR channel loss of 1.9 dB, plus about 3 dB that a module's monitor may be off
   ieee_lr: IEEE 802.3 LR channel loss of 6.3 dB, plus the same 3 dB
@@ -34,6 +40,10 @@ sources:
 
 limits:
   all:
+    error_growth: {high_warn: 100, source: growth}
+    ecc_growth: {high_warn: 1000, source: growth}
+    page_growth: {high_warn: 0, source: growth}
+    days_to_limit: {low_warn: 14, source: notice}
     bias: {low_alarm: 6, high_alarm: 10, source: vendor}
     host_snr: {low_alarm: 18, low_warn: 20, source: vendor}
     media_snr: {low_alarm: 18, low_warn: 20, source: vendor}

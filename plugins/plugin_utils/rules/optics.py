@@ -64,6 +64,11 @@ def judge_module(light: Light, profile: Profile) -> ModuleSigns:
     )
 
 
+def limits_of(light: Light, profile: Profile, name: str, metric: str) -> Range:
+    """The limits in force for one of a module's readings."""
+    return _Module(light, profile)._range(name, metric)
+
+
 def losses(near: Light, far: Light) -> dict[int, float]:
     """Far Tx less near Rx, by the near end's lanes. Ends with different lane counts cannot be paired."""
     if len(near.rx.values) != len(far.tx.values):
