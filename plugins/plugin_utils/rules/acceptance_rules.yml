@@ -52,7 +52,7 @@ acceptance.bit_errors:
 acceptance.throttled:
   category: hardware
   when: Under load, more than a fifth of a chip's readings are under 95% of its rated frequency
-  advice: check_cooling
+  advice: cool_chip
   en: "The chip throttles under load: {value} MHz, under {limit}; highest temperature {text}."
   zh: "芯片满载时降频：{value} MHz，低于 {limit}；最高温度 {text}。"
 acceptance.all_chips:

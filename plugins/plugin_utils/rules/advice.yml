@@ -227,7 +227,7 @@ fix_setup:
 reseat_and_retest:
   en: Reseat the card, module or cable of {here}, then test it again.
   zh: 重新插拔 {here} 的板卡、光模块或线缆，然后复测。
-check_cooling:
+cool_chip:
   en: Check the cooling and power supply of {here}, then use --retest.
   zh: 检查 {here} 的散热和供电，然后用 --retest 复测。
 check_server:

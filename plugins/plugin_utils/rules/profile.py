@@ -1,23 +1,28 @@
-"""Profiles: a user's limits and expectations. docs/profiles.md describes the file, and `sections` reads its parts."""
+"""Profiles: a user's limits, checks and expectations. docs/profiles.md describes the file; `sections` reads it."""
 
 from __future__ import annotations
 
 import os
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from ..errors import InputError
+import yaml
+
+from ..errors import InputError, nearest_hint
 from ..text import decode
 from .limits import Layer, Range, combine, reference
-from .nodes import NodeReader, items
+from .nodes import NodeReader, is_blank, items
 from .sections.acceptance import Criteria, read_criteria
+from .sections.checks import Check, read_checks
 from .sections.commands import read_command_kinds
 from .sections.expect import Order, read_order
 from .sections.limits import read_limits
 from .sections.signatures import Signature, read_signatures
 
 MAX_BYTES = 1 << 20
-_SECTIONS = ("extends", "limits", "expect", "optional_commands", "signatures", "acceptance")
+MAX_CHAIN = 16
+BUILT_IN = {name: Path(__file__).with_name("profiles") / f"{name}.yml" for name in ("default", "strict", "vendor")}
+_SECTIONS = ("extends", "limits", "checks", "expect", "optional_commands", "signatures", "acceptance")
 
 
 @dataclass(frozen=True)
@@ -32,10 +37,17 @@ class Profile:
     signatures: tuple[Signature, ...] = ()
     muted: frozenset[str] = frozenset()
     """The ids of job faults that are not to be reported, in lower case."""
+    checks: tuple[Check, ...] = ()
+    """The user's own, also those that are off."""
+    off: frozenset[str] = frozenset()
+    """The ids of the rules and checks that are off."""
 
     @property
     def npu_count(self) -> int | None:
         return self.order.npu_count
+
+    def is_off(self, rule: str) -> bool:
+        return rule in self.off
 
     def range(self, scope: str, metric: str, module: Layer | None = None, table: Layer | None = None) -> Range:
         """The limits in force. `table` stands in for the reference entry where that does not suit the part."""
@@ -45,30 +57,62 @@ class Profile:
 
 def load_profile(setting: str | None) -> Profile:
     """Return the built-in profile of that name, or read the YAML file at that path."""
-    if not setting or setting.strip().lower() == "default":
-        return Profile()
-    path = Path(os.path.expanduser(setting))
+    name = (setting or "").strip() or "default"
+    path = _locate(name, Path())
+    try:
+        text = _text(path)
+    except ValueError as error:
+        raise InputError(str(error)) from error
+    return replace(_read(path, text, ()), name=name.lower() if name.lower() in BUILT_IN else str(path))
+
+
+def _locate(name: str, folder: Path) -> Path:
+    return BUILT_IN.get(name.lower()) or folder / os.path.expanduser(name)
+
+
+def _text(path: Path) -> str:
     try:
         with path.open("rb") as stream:
             data = stream.read(MAX_BYTES + 1)
     except OSError as error:
-        raise InputError(f"profile {path}: {error.strerror}; name a YAML file, or the profile 'default'") from error
+        hint = nearest_hint(path.stem.lower(), BUILT_IN)
+        raise ValueError(f"profile {path}: {error.strerror}; name a YAML file or a built-in profile: {hint}") from error
     if len(data) > MAX_BYTES:
-        raise InputError(f"profile {path}: larger than 1 MiB, so it is no profile; check the path")
-    return _read(NodeReader(path), decode(data))
+        raise ValueError(f"profile {path}: larger than 1 MiB, so it is no profile; check the path")
+    return decode(data)
 
 
-def _read(reader: NodeReader, text: str) -> Profile:
+def _read(path: Path, text: str, heirs: tuple[Path, ...]) -> Profile:
+    """`heirs` are the files that extend this one."""
+    reader = NodeReader(path)
     top = reader.entries(reader.compose(text), _SECTIONS)
-    if "extends" in top and reader.scalar(top["extends"]).lower() != "default":
-        raise reader.error(top["extends"], "only 'default' can be extended")
+    base = Profile() if path == BUILT_IN["default"] else _base(reader, top.get("extends"), (*heirs, path))
     signatures = reader.entries(top.get("signatures"), ("add", "mute"))
+    added = {one.id: one for one in (*base.signatures, *read_signatures(reader, signatures.get("add")))}
+    checks, off = read_checks(reader, top.get("checks"), base.checks, base.off)
     return Profile(
-        name=str(reader.path),
-        limits=read_limits(reader, top.get("limits")),
-        order=read_order(reader, top.get("expect")),
-        acceptance=read_criteria(reader, top.get("acceptance")),
-        optional_kinds=read_command_kinds(reader, top.get("optional_commands")),
-        signatures=read_signatures(reader, signatures.get("add")),
-        muted=frozenset(reader.scalar(item).lower() for item in items(signatures.get("mute"))),
+        limits=read_limits(reader, top.get("limits"), base.limits),
+        order=read_order(reader, top.get("expect"), base.order),
+        acceptance=read_criteria(reader, top.get("acceptance"), base.acceptance),
+        optional_kinds=base.optional_kinds | read_command_kinds(reader, top.get("optional_commands")),
+        signatures=tuple(added.values()),
+        muted=base.muted | {reader.scalar(item).lower() for item in items(signatures.get("mute"))},
+        checks=checks,
+        off=off,
     )
+
+
+def _base(reader: NodeReader, node: yaml.Node | None, chain: tuple[Path, ...]) -> Profile:
+    if node is None or is_blank(node):
+        return _read(BUILT_IN["default"], _text(BUILT_IN["default"]), chain)
+    path = _locate(reader.scalar(node).replace("\\", "/"), reader.path.parent)
+    try:
+        text = _text(path)
+    except ValueError as error:
+        raise reader.error(node, str(error)) from error
+    if path.resolve() in {one.resolve() for one in chain}:
+        circle = " -> ".join(one.name for one in (*chain, path))
+        raise reader.error(node, f"profiles extend each other in a loop ({circle}); let one extend 'default'")
+    if len(chain) >= MAX_CHAIN:
+        raise reader.error(node, f"more than {MAX_CHAIN} profiles extend one another; merge some")
+    return _read(path, text, chain)

@@ -45,15 +45,17 @@ def chip_key(name: str) -> str:
     return "a3" if re.fullmatch(r"910(?:c\d?)?", key) else key
 
 
-def read_criteria(reader: NodeReader, node: yaml.Node | None) -> Criteria:
+def read_criteria(reader: NodeReader, node: yaml.Node | None, base: Criteria) -> Criteria:
     given = reader.entries(node, ("floors", "floor_ratio", "baseline"))
     ratio, baseline = given.get("floor_ratio"), given.get("baseline")
     named = baseline if baseline and not is_blank(baseline) else None
+    floors = _floors(reader, given.get("floors"))
+    inherited = {key: floor for key, floor in base.floors.items() if ("all", key[1]) not in floors}
     return Criteria(
-        floors=_floors(reader, given.get("floors")),
-        floor_ratio=_ratio(reader, ratio) if ratio else Criteria.floor_ratio,
-        baseline=_baseline(reader, named) if named else {},
-        baseline_name=reader.scalar(named) if named else "",
+        floors={**inherited, **floors},
+        floor_ratio=_ratio(reader, ratio) if ratio else base.floor_ratio,
+        baseline=_baseline(reader, named) if named else base.baseline,
+        baseline_name=reader.scalar(named) if named else base.baseline_name,
     )
 
 

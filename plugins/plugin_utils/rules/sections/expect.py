@@ -9,6 +9,8 @@ import yaml
 from ..nodes import NodeReader, items
 
 VERSIONS = ("driver", "firmware", "cann", "toolbox")
+"""The software of a host."""
+DEVICE_VERSIONS = ("bmc", "switch")
 
 
 @dataclass(frozen=True)
@@ -17,11 +19,11 @@ class Order:
     chips: tuple[str, ...] = ()
     """The names that a chip may have; none means any."""
     versions: dict[str, tuple[str, ...]] = field(default_factory=dict)
-    """By the names in VERSIONS, the versions that are allowed. `*` stands for any text."""
+    """By the names in VERSIONS and DEVICE_VERSIONS, the versions that are allowed. `*` stands for any text."""
 
 
-def read_order(reader: NodeReader, node: yaml.Node | None) -> Order:
-    given = reader.entries(node, ("npu_count", "chip", *VERSIONS))
+def read_order(reader: NodeReader, node: yaml.Node | None, base: Order) -> Order:
+    given = reader.entries(node, ("npu_count", "chip", *VERSIONS, *DEVICE_VERSIONS))
     count = given.pop("npu_count", None)
     if count and not (reader.scalar(count).isdecimal() and 0 < int(reader.scalar(count)[:4]) <= 128):
         raise reader.error(count, "npu_count must be a whole number of chips, from 1 to 128")
@@ -29,4 +31,5 @@ def read_order(reader: NodeReader, node: yaml.Node | None) -> Order:
     for name, texts in allowed.items():
         if not (texts and all(texts)):
             raise reader.error(given[name], f"'{name}' is empty; give a value or a list of them, or leave it out")
-    return Order(int(reader.scalar(count)) if count else None, allowed.pop("chip", ()), allowed)
+    chips = allowed.pop("chip", base.chips)
+    return Order(int(reader.scalar(count)) if count else base.npu_count, chips, {**base.versions, **allowed})

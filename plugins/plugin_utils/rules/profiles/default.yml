@@ -1,0 +1,3 @@
+---
+# The profile that every other one starts from: all checks are on, at the limits of ../limits.yml.
+checks: {}
