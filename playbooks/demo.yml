@@ -42,6 +42,7 @@
         ascend_tool_path: "{{ item.ascend_tool_path | default(omit) }}"
         ascend_install_path: "{{ item.ascend_install_path | default(omit) }}"
         ascend_state_dir: "{{ item.ascend_state_dir | default(omit) }}"
+        ascend_tests: "{{ item.ascend_tests | default(omit) }}"
         ascend_job_logs: "{{ item.ascend_job_logs | default(omit) }}"
         _ascend_log_root: "{{ item['_ascend_log_root'] | default(omit) }}"
         ascend_room: "{{ item.ascend_room }}"
@@ -53,16 +54,14 @@
 - name: Collect, or test
   ansible.builtin.import_playbook: "{{ 'acceptance.yml' if ascend_demo_task | default('') == 'acceptance' else 'collect.yml' }}"
   vars:
-    _ascend_playbook: demo
     _ascend_host_group: _ascend_demo_npu_hosts
     _ascend_control_group: _ascend_demo_control_hosts
     _ascend_bmc_group: _ascend_demo_bmcs
     _ascend_switch_group: _ascend_demo_switches
     _ascend_bundle_output: "{{ hostvars.localhost._ascend_demo.output }}"
-    # The rest is for acceptance: the fewest tests that show every kind of fault.
+    # The rest is for acceptance.
     _ascend_pace: 0.05
     ascend_allow: [load]
-    ascend_tests: [signal, flops.fp16, bandwidth.d2d, p2p.matrix, power.fp16, stress.hbm, allreduce]
     ascend_test_options: {power_time: 60}
 
 - name: Diagnose the simulated cluster

@@ -26,6 +26,8 @@ _FOLDER_PREFIX = "npuops-demo-"
 _GENERATIONS = ("a2", "a2", "a2", "a3", "a2", "910", "950", "310p", "a2", "a2", "a2", "a2")
 # It takes four like hosts to single out a slow one in the all-reduce.
 _FLEETS = {"triage": _GENERATIONS, "acceptance": ("a2", "a2", "a2", "a2", "a3", "310p")}
+# The fewest that show every kind of fault.
+_TESTS = ("signal", "flops.fp16", "bandwidth.d2d", "p2p.matrix", "power.fp16", "stress.hbm")
 
 
 def start_demo(
@@ -60,6 +62,9 @@ def start_demo(
         for group, members in running.inventory["all"]["children"].items()
         for name, variables in members["hosts"].items()
     ]
+    for device, generation in zip(devices, spec.generations if spec.acceptance else ()):
+        # The hosts come first. One that has no like partner could only leave the all-reduce incomplete.
+        device["ascend_tests"] = [*_TESTS, *(["allreduce"] if spec.generations.count(generation) > 1 else [])]
     write_text(folder / DEVICES, json.dumps(devices))
     return folder
 

@@ -70,6 +70,8 @@ def plant_load_faults(spec: Spec, hosts: list[Host], names: Sequence[str]) -> li
     if names and not spec.acceptance:
         raise InputError(f"simulator: only an acceptance run can find '{names[0]}'; simulate a fleet for acceptance")
     random, hits, planted = Random(f"{spec.seed}/load faults"), Counter[str](), []
+    # The demo spares a host where it can, to show one that passes.
+    hits[hosts[0].name] = len(names) if spec.faults == "demo" else 0
     for name in sorted(names, key=_urgency):
         kind, _, wanted = name.partition("@")
         require_known("host", [wanted] if wanted else [], [host.name for host in hosts])

@@ -75,7 +75,7 @@ def _facts(spec: Spec, host: Host, folder: Path, peers: dict[str, str]) -> dict[
     return {
         **{"name": host.name, "seed": spec.seed, "time_scale": spec.time_scale, "addresses": peers},
         **{"product": hardware.name, "server": hardware.product, "chip_name": hardware.chip_name, "chips": chips},
-        **{"figures": FIGURES[hardware.name], "flaws": host.flaws, "in_super_pod": host.l1 is not None},
+        **{"figures": FIGURES[hardware.name], "flaws": host.flaws},
         **{"driver": hardware.driver, "firmware": hardware.firmware, "cann": setup.cann, "ops": setup.ops_version},
         **{"mpi": setup.mpi, "hccl_test": setup.hccl_test, "install_path": str(folder / INSTALL_PATH)},
         # One that is installed later answers as the usual one does.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from .layout import json_lines, ruled
 from .machine import Machine, ToolError
-from .options import BAD_DEVICE, BAD_MODE, BAD_SIZE, BAD_TIMES, UNSUPPORTED, Options, refuse
+from .options import BAD_DEVICE, BAD_MODE, BAD_SIZE, BAD_TIMES, Options, refuse
 
 TITLES = {
     "h2d": "Host to Device Test",
@@ -83,8 +83,6 @@ def _across_nodes(machine: Machine, options: Options) -> list[str]:
     options.choice("sp", "0 1")
     if "ip" not in options:
         raise refuse("The option --sp needs --ip.")
-    if not machine.facts["in_super_pod"]:
-        raise refuse("This server is not in a super pod.", UNSUPPORTED)
     machine.load(machine.devices, 60)
     rows: list[tuple[str, list[int]]] = [(way, [device, device]) for way in WAYS for device in machine.devices]
     rates = [machine.figures[way] * machine.slowdown("slow_server") * machine.noise(way, ends) for way, ends in rows]
