@@ -23,3 +23,9 @@ class CallbackModule(Default):  # type: ignore[misc]
 
     def v2_playbook_on_include(self, included_file: Any) -> None:
         """Say nothing."""
+
+    def v2_runner_on_ok(self, result: Any) -> None:
+        # For an include, the default prints the task's banner alone.
+        task = result.task if hasattr(result, "task") else result._task
+        if not task.action.endswith("include_tasks"):
+            super().v2_runner_on_ok(result)

@@ -110,7 +110,7 @@ def test_ctrl_c_cancels(cluster, tmp_path):
             finally:
                 process.kill()
                 rig.release()
-    assert process.returncode == 130 and "Cancelled." in text and "included:" not in text, text
+    assert process.returncode == 130 and "Cancelled." in text and "batch of rounds" not in text, text
     assert is_finished(*list_runs(tmp_path / "out {{ 7 }}"))
 
 

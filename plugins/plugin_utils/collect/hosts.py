@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -59,8 +60,18 @@ def visit_host(run: Run, device: Device, access: HostAccess) -> Visit:
     return scrub_visit(visit, [access.login.password, access.become_password])
 
 
-def log_in(gate: Gate, scratch: Path, access: HostAccess, deadline: Deadline, timeout: float) -> None:
-    """Return once the host's credentials may be used, trying them if nobody has yet. Raises VisitEnded."""
+def log_in(
+    gate: Gate,
+    scratch: Path,
+    access: HostAccess,
+    deadline: Deadline,
+    timeout: float,
+    own_deadline: Callable[[], Deadline] | None = None,
+) -> Deadline:
+    """Wait until the host's credentials may be used, and try them if nobody has yet. Raises VisitEnded.
+
+    The host's `own_deadline` starts once its turn has come, and is returned.
+    """
     target, user = access.target, access.login.user or ""
     secret = access.login.password or access.login.key_file or ""
     login = login_credentials("host", user, secret) if target or secret else []
@@ -71,10 +82,12 @@ def log_in(gate: Gate, scratch: Path, access: HostAccess, deadline: Deadline, ti
             knock(target, scratch)
 
     with closing(gate.enter([*login, *become], deadline.at, knock_first)) as turn:
+        deadline = own_deadline() if own_deadline else deadline
         if turn.on_trial:
             # The other hosts wait for the verdict, so it comes from a program that ends at once.
             limit = time.monotonic() + (target.connect_timeout if target else 0) + timeout
             _try(access, turn, login, become, min(deadline, Deadline(limit, Problem.NO_ANSWER)))
+    return deadline
 
 
 def ask(access: HostAccess, program: str, seconds: float) -> str:
@@ -87,8 +100,8 @@ def ask(access: HostAccess, program: str, seconds: float) -> str:
 
 def _read(run: Run, visit: Visit, access: HostAccess) -> None:
     options = run.options(visit.device)
-    log_in(run.gate, run.scratch, access, run.deadline, min(options.command_timeout, options.device_timeout))
-    deadline = run.device_deadline(visit.device)
+    own = partial(run.device_deadline, visit.device)
+    deadline = log_in(run.gate, run.scratch, access, run.deadline, options.command_timeout, own)
     program = build_program(options, deadline.left(), log_plan(options, run.keywords, shared_so_far(run.scratch)))
     reply = _run_until(access, program, Deadline(deadline.at + GRACE, deadline.problem))
     report = read_report(reply.stdout)
