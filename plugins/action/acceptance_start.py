@@ -32,7 +32,8 @@ class ActionModule(LibraryAction):
         general = inventory.variables(task_vars["inventory_hostname"])
         call, profile = read_call(general), load_profile(str(general("ascend_profile") or ""))
         members, hosts = set(task_vars["groups"].get(group, ())), []
-        for name in filter(members.__contains__, task_vars["ansible_play_batch"]):
+        # A host that an earlier task has failed must show as untested, not drop out of the record.
+        for name in filter(members.__contains__, task_vars["ansible_play_hosts_all"]):
             variables = inventory.variables(name)
             try:
                 hosts.append(Host(read_device(name, "host", variables), read_choice(variables), read_terms(variables)))

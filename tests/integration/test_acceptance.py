@@ -57,7 +57,7 @@ def test_one_fork_loads_both_hosts_and_a_killed_controller_resumes(cluster, tmp_
         (run,) = list_runs(tmp_path / "output")
         before = list_bundles(run)
         played = run_playbook(tmp_path, "acceptance", "-l", "node-01,node-02,bmc-01", variables=SETTINGS, **given)
-        assert played.status == 0 and "Resuming the unfinished run on 2 hosts" in played.text, played.text
+        assert played.status == 0 and "Resuming the unfinished run (hosts: 2)" in played.text, played.text
         assert [list(flops_on(running, name).values()) for name in ("node-01", "node-02")] == [[1, 1], [1, 1]]
     assert len(before) == 1 and list_bundles(run)[:-1] == before and not (played.output / "bundles").exists()
     assert latest_report(played.output, "latest-acceptance")["verdict"] == "healthy"

@@ -1,13 +1,13 @@
 ---
-opening: {en: "Acceptance of {count} hosts: {path}", zh: "开始验收 {count} 台主机：{path}"}
-resuming: {en: "Resuming the unfinished run on {count} hosts: {path}", zh: "在 {count} 台主机上继续未完成的验收：{path}"}
+opening: {en: "Acceptance run (hosts: {count}): {path}", zh: "开始验收 {count} 台主机：{path}"}
+resuming: {en: "Resuming the unfinished run (hosts: {count}): {path}", zh: "在 {count} 台主机上继续未完成的验收：{path}"}
 retesting: {en: "Retesting what failed or is incomplete: {path}", zh: "复测未通过或未完成的项目：{path}"}
-cancelling: {en: "Cancelling the run on {count} hosts: {path}", zh: "正在取消 {count} 台主机上的验收：{path}"}
+cancelling: {en: "Cancelling the run (hosts: {count}): {path}", zh: "正在取消 {count} 台主机上的验收：{path}"}
 sweeping:
-  en: "No run of these hosts is unfinished here. Stopping any that is left on {count} hosts."
+  en: "No run of these hosts is unfinished here. Stopping any that is left on them (hosts: {count})."
   zh: "本控制节点上没有这些主机未完成的验收。正在停止 {count} 台主机上可能残留的测试。"
 checking:
-  en: "Check mode: {count} hosts are only read. A real run sends the commands below."
+  en: "Check mode: the hosts ({count}) are only read. A real run sends the commands below."
   zh: "检查模式：仅读取 {count} 台主机的信息。实际运行时将执行以下命令。"
 would_resume: {en: "A real run would first have to finish {path}", zh: "实际运行时须先完成：{path}"}
 would_cancel: {en: "A real run would cancel {path}", zh: "实际运行时将取消：{path}"}
@@ -33,7 +33,7 @@ unfinished:
   en: "The run is unfinished. Run the same command again to resume it, or end it with ascend_cancel (--cancel): {path}"
   zh: "验收尚未完成。再次执行同一命令可继续，或用 ascend_cancel（--cancel）结束：{path}"
 cancelled: {en: "Cancelled. To judge what had run: npuops diagnose {path}", zh: "已取消。判定已完成的项目：npuops diagnose {path}"}
-swept: {en: "No test is running on {count} hosts.", zh: "{count} 台主机上已没有测试在运行。"}
+swept: {en: "Hosts with no test left running: {count}", zh: "{count} 台主机上已没有测试在运行。"}
 unsure:
   en: "{name}: TESTS MAY STILL BE RUNNING ({detail})"
   zh: "{name}：测试可能仍在运行！（{detail}）"
