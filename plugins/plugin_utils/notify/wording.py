@@ -1,0 +1,31 @@
+"""The words of messages, and text from devices made safe to put among them."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+from ..report.wording import fill
+from ..tables import load_table
+from ..text import mask_secrets
+
+PHRASES: dict[str, dict[str, dict[str, str]]] = load_table(__file__, "wording.yml")
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]+")
+# Chat services act on tags and mentions even in plain text, and a webhook may pass the text on to anything.
+_MARKUP = re.compile(r"[@*`]|<(?![ =\d])|(?<=\])\(|(?<=\w):(?=//)")
+_TO_FULL_WIDTH = 0xFEE0
+
+
+def tell(language: str, group: str, key: str, /, **values: Any) -> str:
+    return fill(PHRASES[group][key], language, values)
+
+
+def printable(text: str) -> str:
+    return _UNPRINTABLE.sub(" ", text)
+
+
+def plain(text: str, most: int) -> str:
+    """One line of at most `most` characters, in which markup is replaced by its full-width look-alike."""
+    line = printable(mask_secrets(text)).strip()
+    line = line if len(line) <= most else line[: most - 3] + "..."
+    return _MARKUP.sub(lambda match: chr(ord(match[0]) + _TO_FULL_WIDTH), line)
