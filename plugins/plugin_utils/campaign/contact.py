@@ -146,7 +146,7 @@ def _plan(host: Host, record: HostTrials) -> None:
         elif each.halt:
             record.trials.append(Trial(name, attempt, halt=each.halt, detail=each.detail))
     across = {name: unpaired_step(variants()[name]) for name in tests_across(host.outfit, host.choice)}
-    if not record.plan:
+    if host.again is None:
         known.update({step.id: step for step in across.values()})
     record.plan = list(known.values())
     host.wants = [name for name, step in across.items() if step.id in known]

@@ -216,8 +216,9 @@ def _resumed(ledger: Ledger, stored: Host, given: Host, cancel: bool) -> Host:
 
 def _for_retest(ledger: Ledger, stored: Host, given: Host, again: dict[str, list[str]]) -> Host:
     """Every host is surveyed again, since one that passed may be wanted as a peer."""
-    planned = read_host(ledger.folder, stored.device).plan
-    steps = list(again.get(stored.device.name, ())) if planned else None
+    record = read_host(ledger.folder, stored.device)
+    planned, was_only_a_peer = record.plan, record.survey and not record.halt
+    steps = list(again.get(stored.device.name, ())) if planned or was_only_a_peer else None
     if steps is not None:
         # The vendor's verdict is asked for again with the numbers that it is about.
         twins = {variants()[step.partition(":")[0]].twin for step in steps}

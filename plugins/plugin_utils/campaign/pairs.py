@@ -122,7 +122,7 @@ class Pairs:
         elif all(host.hold == "held" and not host.silent_since for host in pair):
             variant, now = variants()[pairing.variant], time.time()
             # Both ends must hear of it first, and a round over many hosts takes its time.
-            lead = max(_LEAD * pair[0].terms.pace, 3 * (now - self._course.round_began) + 2)
+            lead = max(_LEAD * pair[0].terms.pace, 3 * (now - self._course.round_began) + 4)
             for end, host in enumerate(pair[:1] if pairing.variant == ALL_REDUCE else pair):
                 order = self._order(variant, end, pair, pairing.token, now + lead)
                 order = self._enter(host, pair[1 - end], variant, order)
