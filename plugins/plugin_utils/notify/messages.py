@@ -41,7 +41,10 @@ def compose(letters: Sequence[Letter], most_bytes: int, late: bool = False, drop
     if last.drain and not late:
         footer.append(tell(language, "message", "drain", names=last.drain))
     footer.append(tell(language, "message", "report", time=_minute(last.created), folder=plain(last.folder, 200)))
-    gravest = sorted(range(len(dated)), key=lambda index: dated[index][1].rank)
+    # What a later change has overtaken gives way first.
+    current = set({change.subject: index for index, (_, change) in enumerate(dated)}.values())
+    ranks = [(not change.text, index not in current, change.rank) for index, (_, change) in enumerate(dated)]
+    gravest = sorted(range(len(dated)), key=ranks.__getitem__)
     room = most_bytes - len((title + _JOINT).encode())
     for shown in range(min(sum(bool(change.text) for _, change in dated), MOST_SPELT_OUT), -1, -1):
         parts = [" ".join(filter(None, (dated[index][0], dated[index][1].text))) for index in sorted(gravest[:shown])]

@@ -12,7 +12,8 @@ from ..text import mask_secrets
 PHRASES: dict[str, dict[str, dict[str, str]]] = load_table(__file__, "wording.yml")
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]+")
 # Chat services act on tags and mentions even in plain text, and a webhook may pass the text on to anything.
-_MARKUP = re.compile(r"[@*`]|<(?![ =\d])|(?<=\])\(|(?<=\w):(?=//)")
+# Apprise 1 itself turns "!channel>" into a mention for Slack.
+_MARKUP = re.compile(r"[@!*`]|<(?![ =\d])|(?<=\])\(|(?<=\w):(?=//)")
 _TO_FULL_WIDTH = 0xFEE0
 
 
