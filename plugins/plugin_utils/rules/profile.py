@@ -10,6 +10,7 @@ import yaml
 
 from ..errors import InputError, nearest_hint
 from ..text import decode
+from .findings import RULES
 from .limits import Layer, Range, combine, reference
 from .nodes import NodeReader, is_blank, items
 from .sections.acceptance import Criteria, read_criteria
@@ -18,11 +19,12 @@ from .sections.commands import read_command_kinds
 from .sections.expect import Order, read_order
 from .sections.limits import read_limits
 from .sections.signatures import Signature, read_signatures
+from .sections.waivers import Waiver, read_waivers
 
 MAX_BYTES = 1 << 20
 MAX_CHAIN = 16
 BUILT_IN = {name: Path(__file__).with_name("profiles") / f"{name}.yml" for name in ("default", "strict", "vendor")}
-_SECTIONS = ("extends", "limits", "checks", "expect", "optional_commands", "signatures", "acceptance")
+_SECTIONS = ("extends", "limits", "checks", "waivers", "expect", "optional_commands", "signatures", "acceptance")
 
 
 @dataclass(frozen=True)
@@ -39,8 +41,9 @@ class Profile:
     """The ids of job faults that are not to be reported, in lower case."""
     checks: tuple[Check, ...] = ()
     """The user's own, also those that are off."""
-    off: frozenset[str] = frozenset()
+    off: frozenset[str] = frozenset(rule for rule, entry in RULES.items() if entry.get("opt_in"))
     """The ids of the rules and checks that are off."""
+    waivers: tuple[Waiver, ...] = ()
 
     @property
     def npu_count(self) -> int | None:
@@ -99,6 +102,7 @@ def _read(path: Path, text: str, heirs: tuple[Path, ...]) -> Profile:
         muted=base.muted | {reader.scalar(item).lower() for item in items(signatures.get("mute"))},
         checks=checks,
         off=off,
+        waivers=(*read_waivers(reader, top.get("waivers"), [check.id for check in checks]), *base.waivers),
     )
 
 

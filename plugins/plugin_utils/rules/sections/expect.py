@@ -10,7 +10,7 @@ from ..nodes import NodeReader, items
 
 VERSIONS = ("driver", "firmware", "cann", "toolbox")
 """The software of a host."""
-DEVICE_VERSIONS = ("bmc", "switch")
+DEVICE_VERSIONS = ("bmc", "switch", "switch_patch")
 
 
 @dataclass(frozen=True)
