@@ -4,27 +4,51 @@ from __future__ import annotations
 
 import tempfile
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from .acceptance.verdict import as_of_the_run, judge_acceptance
 from .cluster.build import build_cluster
+from .cluster.coverage import Coverage, Gap
 from .cluster.facts import Freshness
+from .cluster.model import Cluster
 from .cluster.rivals import keep_apart
 from .errors import InputError
 from .evidence.bundle import list_bundles, read_bundle
 from .evidence.records import Device, Problem, Visit, VisitRef
 from .evidence.trial_store import is_run
+from .history.comparison import Comparison
+from .history.ledger import Ledger
+from .history.retention import expire
+from .history.sight import Sight
+from .history.store import Memory, load
+from .history.waivers import apply_waivers
 from .importers.inputs import Inputs, read_inputs
+from .inspection import gaps, inspect_cluster, with_gaps
 from .jobs.keywords import keywords
 from .jobs.verdict import judge_jobs
 from .report.document import Occasion, build_report
+from .report.store import save_report
 from .report.wording import say
 from .rules.engine import judge
+from .rules.findings import Finding
+from .rules.muting import without_off
+from .rules.profile import Profile
 from .settings import Settings
 from .site.lld import read_lld
 from .site.records import Placement, Site
+from .view import Unjudged, judge_checks, view_of
+
+MOST_EARLIER_BUNDLES = 64
+
+
+class Inspected(NamedTuple):
+    report: dict[str, Any]
+    folder: Path
+    warnings: list[str]
 
 
 def diagnose(
@@ -33,13 +57,14 @@ def diagnose(
     inventory: Sequence[Device] = (),
     bundle: Path | None = None,
     simulated: bool = False,
+    now: float | None = None,
 ) -> dict[str, Any]:
     """Judge the inputs, or else all that was collected, and return the content of report.json.
 
     `bundle` is what a triage has just collected. Its devices are the ones asked for: others are judged
     with them while their evidence is fresh, and left out after that. It may also be an acceptance run.
     """
-    now = time.time()
+    now = time.time() if now is None else now
     # A triage's inputs come on top of what was collected; the demo and an acceptance run stand apart from both.
     is_acceptance = bundle is not None and is_run(bundle)
     apart = simulated or is_acceptance
@@ -58,18 +83,115 @@ def diagnose(
         return judge_inputs(inputs, settings, Occasion(playbook, now, simulated), inventory)
 
 
+def inspect(
+    settings: Settings,
+    inventory: Sequence[Device] = (),
+    bundles: Sequence[Path] | None = None,
+    now: float | None = None,
+    *,
+    history: bool = True,
+    saved: Callable[[dict[str, Any], Path], object] | None = None,
+) -> Inspected:
+    """Judge, compare with the history, save the report, call `saved`, record the run and expire old ones.
+
+    `bundles` were just collected: only their devices and the inventory's are judged, and earlier bundles only fill in.
+    Without them it judges the inputs, or else all that was collected.
+    """
+    now = time.time() if now is None else now
+    collected = bundles is not None or not settings.inputs
+    stored = list_bundles(settings.output)[-MOST_EARLIER_BUNDLES:] if collected else []
+    with tempfile.TemporaryDirectory(prefix="npuops-") as scratch:
+        paths = [*settings.inputs, *(stored if bundles is None else bundles)]
+        inputs = read_inputs(paths, Path(scratch), keywords(settings.profile))
+        if not (collected or inputs.visits or inputs.logs or inputs.runs):
+            raise InputError(_why_unusable(inputs, settings))
+        _expect(inputs, inventory, now if bundles is not None else None)
+        if bundles:
+            inputs.visits += list(_earlier_visits(inputs, stored))
+        occasion = Occasion("inspect", now)
+        report, comparison = _judge(inputs, settings, occasion, inventory, history, collected)
+    folder, warnings = save_report(report, settings.output), []
+    if saved:
+        saved(report, folder)
+    if comparison:
+        try:
+            comparison.record(settings.output, settings.keep)
+        except InputError as error:
+            warnings.append(say(settings.language, "history", "not_recorded", error=error))
+        expire(settings.output, now, settings.keep)
+    return Inspected(report, folder, warnings)
+
+
 def judge_inputs(
     inputs: Inputs, settings: Settings, occasion: Occasion, inventory: Sequence[Device] = ()
 ) -> dict[str, Any]:
+    """Judge without recording anything."""
+    return _judge(inputs, settings, occasion, inventory, history=False, collected=False)[0]
+
+
+def _judge(
+    inputs: Inputs, settings: Settings, occasion: Occasion, inventory: Sequence[Device], history: bool, collected: bool
+) -> tuple[dict[str, Any], Comparison | None]:
+    profile, inspecting = settings.profile, occasion.playbook == "inspect"
     site = Site([*settings.site.placements, *_workbooks(inputs)], settings.site.plan)
     visits = keep_apart(inputs.visits)
     freshness = as_of_the_run(inputs.runs, visits, Freshness(occasion.time, settings.max_age))
-    cluster = build_cluster(visits, freshness, settings.profile.optional_kinds, inventory, site)
-    hardware = judge(cluster, settings.profile)
-    acceptance = judge_acceptance(inputs.runs, visits, cluster, hardware, settings.profile)
+    cluster = build_cluster(visits, freshness, profile.optional_kinds, inventory, site)
+    # Other playbooks only look up how bad a fault was when it was waived.
+    remembers = history or (bool(profile.waivers) and not (inspecting or occasion.simulated))
+    memory = load(settings.output, occasion.time) if remembers else Memory(occasion.time)
+    sight = Sight(cluster, visits, memory, collected)
+    comparison = Comparison(cluster, profile, sight) if history else None
+    hardware = _find(cluster, profile, inspecting, comparison, sight.unjudged)
+    acceptance = judge_acceptance(inputs.runs, visits, cluster, hardware, profile)
     hardware = [root for root in (*hardware, *(acceptance.roots if acceptance else ())) if not root.explained]
-    jobs = judge_jobs([*cluster.logs, *inputs.logs], cluster, hardware, settings.profile, settings.job)
-    return build_report(cluster, hardware, jobs, acceptance, inputs, settings.language, occasion)
+    jobs = judge_jobs([*cluster.logs, *inputs.logs], cluster, hardware, profile, settings.job)
+    roots = [*hardware, *jobs.roots]
+    waiving = apply_waivers(roots, profile.waivers, occasion.time, Ledger(sight).recall)
+    report = build_report(cluster, hardware, jobs, acceptance, inputs, settings.language, occasion, waiving.marks)
+    report.update(waivers=waiving.listing, profile={"name": profile.name, "off": sorted(profile.off)})
+    if comparison:
+        comparison.describe(report, roots, jobs.stories, waiving)
+    if inspecting or profile.checks:
+        report["view"] = view_of(cluster, profile)
+    return report, comparison
+
+
+def _find(
+    cluster: Cluster, profile: Profile, inspecting: bool, comparison: Comparison | None, unjudged: set[tuple[str, str]]
+) -> list[Finding]:
+    """The roots of every check that is on. Each device and rule that had no evidence is added to `unjudged`."""
+    roots = judge(cluster, profile)
+    if inspecting:
+        roots += inspect_cluster(cluster, profile, roots)
+        unjudged.update((gap.device, rule) for gap in gaps(cluster, profile) for rule in gap.rules)
+        cluster.coverage = with_gaps(cluster, profile)
+    roots = without_off([root for root in roots if not root.explained], profile)
+    if comparison:
+        roots += comparison.judge(roots)
+    own, failed = judge_checks(cluster, profile)
+    unjudged.update((one.device, one.rule) for one in failed)
+    cluster.coverage = _with_unjudged(cluster.coverage, failed)
+    return roots + without_off(own, profile)
+
+
+def _with_unjudged(coverage: list[Coverage], failed: Sequence[Unjudged]) -> list[Coverage]:
+    """A user's check that could not be made is no pass."""
+    by_device = {entry.device.name: entry for entry in coverage}
+    for one in failed:
+        if entry := by_device.get(one.device):
+            if entry.status == "checked":
+                entry = replace(entry, status="partial", problem=one.problem, detail=one.text)
+            by_device[one.device] = replace(entry, gaps=[*entry.gaps, Gap(one.rule, one.problem, one.text, False)])
+    return list(by_device.values())
+
+
+def _earlier_visits(inputs: Inputs, bundles: Sequence[Path]) -> Iterator[VisitRef]:
+    """They name the far end of a link that is down now. One that cannot be read is no fault of this run."""
+    times = {visit.device.name: visit.time for visit in inputs.visits if visit.time is not None}
+    for bundle in bundles:
+        with suppress(InputError):
+            yield from (ref for ref in read_bundle(bundle) if (ref.time or 0) < times.get(ref.device.name, 0))
 
 
 def _workbooks(inputs: Inputs) -> Iterator[Placement]:
@@ -88,11 +210,11 @@ def _drop_bystanders(inputs: Inputs, asked: set[str], fresh_after: float) -> Non
     inputs.visits = [visit for visit in inputs.visits if visit.device.name in wanted]
 
 
-def _expect(inputs: Inputs, inventory: Sequence[Device]) -> None:
+def _expect(inputs: Inputs, inventory: Sequence[Device], now: float | None = None) -> None:
     """A device of the inventory that no bundle holds must not pass unnoticed."""
     known = {visit.device.name for visit in inputs.visits}
     inputs.visits += [
-        VisitRef.of(Visit(device, None, problem=Problem.NOT_COLLECTED))
+        VisitRef.of(Visit(device, now, problem=Problem.NOT_COLLECTED))
         for device in inventory
         if device.name not in known
     ]

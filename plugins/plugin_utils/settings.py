@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import difflib
+import math
 import os
 import re
 from collections.abc import Collection, Iterable
@@ -19,6 +20,7 @@ from .site.files import read_site
 from .site.records import Site
 
 DEFAULT_MAX_AGE = "6h"
+DEFAULT_KEEP = 90 * 86400
 VERDICTS = ("healthy", "faulty", "incomplete")
 
 
@@ -33,6 +35,8 @@ class Settings:
     site: Site
     job: str | None = None
     save_baseline: Path | None = None
+    keep: float = DEFAULT_KEEP
+    """Seconds after which a run of `inspect` expires; infinite for never."""
 
 
 def read_settings(
@@ -46,6 +50,7 @@ def read_settings(
     cabling: str | None = None,
     job: object = None,
     save_baseline: str | None = None,
+    keep: object = None,
 ) -> Settings:
     """Take values as flags, variables and survey answers give them; an empty one means the default."""
     verdicts = frozenset(verdict.lower() for verdict in _items(fail_on)) - {"none"}
@@ -61,7 +66,18 @@ def read_settings(
         site=read_site(lld, cabling),
         job=None if job is None else str(job).strip() or None,
         save_baseline=check_baseline_path(save_baseline),
+        keep=_read_keep(keep),
     )
+
+
+def _read_keep(setting: object) -> float:
+    text = "" if setting is None else str(setting).strip().lower()
+    if text in ("", "forever"):
+        return math.inf if text else DEFAULT_KEEP
+    seconds = parse_duration(setting, "ascend_keep")
+    if seconds < 86400:
+        raise InputError(f"ascend_keep: '{setting}' is less than a day; write days, such as 90d, or forever")
+    return seconds
 
 
 def check_groups(groups: Collection[str], wanted: Iterable[str]) -> None:

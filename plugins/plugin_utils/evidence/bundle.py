@@ -28,12 +28,14 @@ BUNDLES = "bundles"
 VISIT_FILE = re.compile(r"[\w-]+-[0-9a-f]{8}\.(log|json)")
 
 
-def create_bundle(output: Path, devices: Sequence[Device], now: float | None = None) -> Path:
-    """Start a bundle under `output` that promises evidence of `devices`."""
+def create_bundle(
+    output: Path, devices: Sequence[Device], now: float | None = None, playbook: str | None = None
+) -> Path:
+    """Start a bundle under `output` that promises evidence of `devices`. Those of the playbook `inspect` expire."""
     now = time.time() if now is None else now
     name = f"{time.strftime('%Y%m%dT%H%M%SZ', time.gmtime(now))}-{secrets.token_hex(4)}"
     bundle = make_folder(output / BUNDLES / name)
-    manifest = {"format": FORMAT, "time": now, "devices": [asdict(device) for device in devices]}
+    manifest = {"format": FORMAT, "time": now, "playbook": playbook, "devices": [asdict(device) for device in devices]}
     write_text(bundle / MANIFEST, json.dumps(manifest, ensure_ascii=False))
     return bundle
 
@@ -100,6 +102,14 @@ def read_bundle(bundle: Path) -> list[VisitRef]:
     except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
         raise InputError(f"{path}: the manifest is damaged ({error}); copy or collect this bundle again") from error
     return [VisitRef(device, started, partial(_read_visit, bundle, device, started)) for device in devices]
+
+
+def playbook_of(bundle: Path) -> str | None:
+    """The playbook that collected a bundle, if its manifest tells."""
+    try:
+        return str(json.loads((bundle / MANIFEST).read_bytes())["playbook"] or "") or None
+    except (OSError, ValueError, KeyError, TypeError):
+        return None
 
 
 def pack_bundle(bundle: Path, archive: Path) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -18,7 +19,7 @@ from ..jobs.stories import JobsVerdict
 from ..rules.findings import ADVICE, RULES, Finding, Place, with_causes
 from .acceptance import describe_acceptance
 from .jobs import describe_job, describe_jobs
-from .port_map import describe_hosts, describe_links
+from .port_map import describe_devices, describe_hosts, describe_links
 from .wording import fill, say, say_age, shorten
 
 FORMAT = 1
@@ -41,21 +42,24 @@ def build_report(
     inputs: Inputs,
     language: str,
     occasion: Occasion,
+    waivers: Mapping[str, dict[str, str]],
 ) -> dict[str, Any]:
-    writer = _Writer(cluster, language, occasion.time)
+    """`waivers` holds, by id, the `waiver` of each finding that has one."""
+    writer = _Writer(cluster, language, occasion.time, waivers)
     roots = [*hardware, *jobs.roots]
     listed = list(with_causes(roots))
+    roots = [root for root in roots if not writer.is_waived(root)]
     seen = with_logs(with_tests(cluster.coverage, acceptance), jobs)
     coverage = [*map(writer.coverage, seen), *map(writer.refusal, inputs.refused)]
     coverage.sort(key=lambda entry: (_STATUS_ORDER.index(entry["status"]), entry["device"]))
-    if any(finding.is_fault for finding, _ in listed):
+    if any(finding.is_fault and not writer.is_waived(finding) for finding, _ in listed):
         verdict = "faulty"
     else:
         verdict = "healthy" if {entry["status"] for entry in coverage} == {"checked"} else "incomplete"
     return {
         "format": FORMAT,
         "playbook": occasion.playbook,
-        "created": _timestamp(occasion.time),
+        "created": timestamp(occasion.time),
         "language": language,
         "simulated": occasion.simulated,
         "verdict": verdict,
@@ -63,10 +67,13 @@ def build_report(
             {plain_name(host) for root in roots if root.is_fault and not writer.is_stale(root) for host in root.hosts}
         ),
         "findings": [writer.finding(finding, cause) for finding, cause in listed],
+        "changes": None,
+        "series": [],
         "job": describe_job(jobs, language),
         "jobs": describe_jobs(jobs, language),
         "acceptance": acceptance and describe_acceptance(acceptance, roots, seen, cluster, language),
         "coverage": coverage,
+        "devices": describe_devices(cluster),
         "hosts": describe_hosts(cluster),
         "links": describe_links(cluster),
         "ignored": inputs.ignored,
@@ -74,8 +81,8 @@ def build_report(
 
 
 class _Writer:
-    def __init__(self, cluster: Cluster, language: str, now: float) -> None:
-        self.cluster, self.language, self.now = cluster, language, now
+    def __init__(self, cluster: Cluster, language: str, now: float, waivers: Mapping[str, dict[str, str]]) -> None:
+        self.cluster, self.language, self.now, self.waivers = cluster, language, now, waivers
 
     def finding(self, finding: Finding, cause: Finding | None) -> dict[str, Any]:
         device, own = self.cluster.devices.get(finding.place.device), finding.wording
@@ -95,7 +102,9 @@ class _Writer:
             "category": finding.category,
             "caused_by": cause.id if cause else None,
             "change": None,
-            "waived": False,
+            "since": None,
+            "waived": self.is_waived(finding),
+            "waiver": self.waivers.get(finding.id),
             "stale": self.is_stale(finding),
             **finding.place._asdict(),
             "location": {"room": device.room if device else None, "rack": device.rack if device else None},
@@ -109,6 +118,9 @@ class _Writer:
             "values": finding.values,
             "evidence": [_quote(quote) for quote in list(dict.fromkeys(finding.evidence))[:MOST_QUOTES]],
         }
+
+    def is_waived(self, finding: Finding) -> bool:
+        return self.waivers.get(finding.id, {}).get("status") == "active"
 
     def is_stale(self, finding: Finding) -> bool:
         return all(self.cluster.freshness.is_stale(quote.time) for quote in finding.evidence)
@@ -135,7 +147,7 @@ class _Writer:
             "fix": fix,
             "detail": coverage.detail,
             "origin": "saved" if coverage.saved else "collected",
-            "collected": None if coverage.time is None else _timestamp(coverage.time),
+            "collected": None if coverage.time is None else timestamp(coverage.time),
             "age_seconds": age,
             "gaps": [{"command": gap.command, "problem": gap.problem, "text": gap.text} for gap in coverage.gaps],
         }
@@ -177,9 +189,9 @@ def _suspect(finding: Finding, cause: Finding | None) -> str:
 
 
 def _quote(quote: Evidence) -> dict[str, Any]:
-    time = None if quote.time is None else _timestamp(quote.time)
+    time = None if quote.time is None else timestamp(quote.time)
     return {"device": quote.device, "source": quote.source, "line": quote.line, "text": quote.text, "collected": time}
 
 
-def _timestamp(time: float) -> str:
+def timestamp(time: float) -> str:
     return datetime.fromtimestamp(time).astimezone().isoformat(timespec="seconds")

@@ -28,6 +28,7 @@ def render_csv(report: dict[str, Any]) -> str:
 
 def _row(finding: dict[str, Any], language: str) -> dict[str, str | None]:
     peer, part = finding["peer"] or {}, finding["part"] or {}
+    waiver = finding.get("waiver")
     return {
         **{key: finding[key] for key in ("device", "component", "summary", "advice", "rule", "id", "caused_by")},
         **finding["location"],
@@ -40,6 +41,9 @@ def _row(finding: dict[str, Any], language: str) -> dict[str, str | None]:
         "serial": part.get("serial"),
         "codes": " ".join(finding["codes"]),
         "stale": say(language, "answers", "is_stale") if finding["stale"] else None,
+        "change": say(language, "changes", finding["change"]) if finding["change"] else None,
+        "since": finding.get("since"),
+        "waiver": waiver and f"{say(language, 'waivers', waiver['status'], **waiver)}: {waiver['reason']}",
         "evidence": " | ".join(
             f"{quote['device']} [{quote['source']}:{quote['line']}] {quote['text']}" for quote in finding["evidence"]
         ),

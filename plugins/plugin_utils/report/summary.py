@@ -8,6 +8,7 @@ from collections import Counter, defaultdict
 from typing import Any
 
 from ..evidence.clean import Cleaned
+from .changes import change_lines, is_news, marks_of, waiver_lines
 from .wording import say, say_age, shorten
 
 WIDTH = 118
@@ -22,6 +23,9 @@ def render_summary(report: dict[str, Any], folder: str) -> str:
     language = report["language"]
     culprits = [f for f in report["findings"] if not f["caused_by"] and f["severity"] != "info" and not f["waived"]]
     lines = [say(language, "summary", "simulated")] if report["simulated"] else []
+    if report.get("changes"):
+        lines += [part for line in change_lines(report) for part in _wrap(line, 7)]
+        culprits.sort(key=lambda finding: not is_news(finding, report))
     lines += _wrap(_headline(report, len(culprits)))
     lines += _job(report["job"], language)
     lines += _acceptance(report["acceptance"], language) if report.get("acceptance") else []
@@ -30,6 +34,7 @@ def render_summary(report: dict[str, Any], folder: str) -> str:
     if report["drain"]:
         lines += _wrap(say(language, "summary", "drain", names=shorten(report["drain"], language, 12)))
     lines += _gaps(report["coverage"], language)
+    lines += [part for line in waiver_lines(report) for part in _wrap(line, 4)]
     lines += _footnotes(report)
     lines.append(say(language, "summary", "report", folder=_UNPRINTABLE.sub(" ", folder)))
     return "\n".join(lines)
@@ -106,6 +111,7 @@ def _culprits(culprits: list[dict[str, Any]], language: str) -> list[str]:
         place = " ".join(filter(None, (finding["device"], finding["component"])))
         marks = [say(language, "severities", finding["severity"])]
         marks += [say(language, "answers", "is_stale")] if finding["stale"] else []
+        marks += marks_of(finding, language)
         entry = _wrap(f"{number:2}. {place} [{', '.join(marks)}] {_cut(finding['summary'], 300)}", 4)
         entry += _wrap(f"    -> {finding['advice']}", 7)
         if lines and len(lines) + len(entry) > CULPRIT_LINES:

@@ -40,6 +40,37 @@ summary:
   cleaned: {en: "Bundles removed from {folder}: {count}. Reports are kept.", zh: "已从 {folder} 删除 {count} 个证据包，报告保留。"}
   kept: {en: "Left in place, as npuops did not write them: {names}", zh: "以下内容并非 npuops 写入，未删除：{names}"}
 
+history:
+  first: {en: "First inspection: there is no earlier run to compare with.", zh: "首次巡检：暂无可对比的历史记录。"}
+  changed: {en: "Changes since {since}:", zh: "自 {since} 以来的变化："}
+  unchanged: {en: "No change since {since}.", zh: "自 {since} 以来无变化。"}
+  new: {en: "New: {names}", zh: "新增：{names}"}
+  worse: {en: "Worse: {names}", zh: "恶化：{names}"}
+  back: {en: "No longer waived: {names}", zh: "不再豁免：{names}"}
+  resolved: {en: "Resolved: {names}", zh: "已恢复：{names}"}
+  lost: {en: "Lost from sight, wholly or in part: {names}", zh: "失联或检查不全：{names}"}
+  regained: {en: "In sight again: {names}", zh: "恢复可检查：{names}"}
+  offenders: {en: "Failed again: {names}", zh: "反复故障的部件：{names}"}
+  congested_jobs: {en: "Jobs that keep dying of suspected congestion: {names}", zh: "多次疑因拥塞失败的任务：{names}"}
+  clearing: {en: "Not seen this time, but too soon to call resolved: {names}", zh: "本次未出现，仍在观察：{names}"}
+  unchecked: {en: "Still open, as they could not be checked: {names}", zh: "本次未能检查，仍未关闭：{names}"}
+  replayed: {en: "Older than the history, so not recorded: {names}", zh: "证据早于历史记录，未计入：{names}"}
+  damaged: {en: "Unusable history records, skipped: {names}", zh: "已跳过无法使用的历史记录：{names}"}
+  not_recorded: {en: "This run is not in the history: {error}", zh: "本次巡检未写入历史记录：{error}"}
+  waived: {en: "Waived: {names}", zh: "已豁免：{names}"}
+  lapsed: {en: "Waivers that have lapsed: {names}", zh: "已过期的豁免：{names}"}
+  unused: {en: "Waivers that match nothing: {names}", zh: "未匹配任何故障的豁免：{names}"}
+
+changes:
+  new: {en: new, zh: 新增}
+  worse: {en: worse, zh: 恶化}
+  ongoing: {en: ongoing, zh: 持续}
+
+waivers:
+  active: {en: "waived until {expires}", zh: "豁免至 {expires}"}
+  lapsed: {en: "waiver lapsed after {expires}", zh: "豁免已于 {expires} 到期"}
+  outgrown: {en: worse than when it was waived, zh: 比豁免时更严重}
+
 categories:
   user_code: {en: user code, zh: 用户代码}
   environment: {en: environment, zh: 环境配置}
@@ -172,9 +203,15 @@ columns:
   id: {en: Id, zh: 编号}
   caused_by: {en: Caused by, zh: 根因编号}
   evidence: {en: Evidence, zh: 证据}
+  change: {en: Change, zh: 变化}
+  since: {en: First seen, zh: 首次发现}
+  waiver: {en: Waiver, zh: 豁免}
 
 # Why evidence is missing. Each key has its remedy under "fixes".
 reasons:
+  check_unread: {en: a value that a check of the profile needs was not read, zh: 配置文件中的检查项所需的数据未读到}
+  check_failed: {en: a check of the profile could not be evaluated, zh: 配置文件中的检查项无法求值}
+  no_jmespath: {en: the profile's checks could not run without jmespath, zh: 缺少 jmespath，配置文件中的检查项未执行}
   no_answer: {en: no answer, zh: 无响应}
   connection_refused: {en: connection refused, zh: 连接被拒绝}
   unknown_name: {en: host name unknown, zh: 无法解析主机名}
@@ -217,6 +254,8 @@ reasons:
   empty: {en: no output, zh: 无回显}
   unreadable: {en: output not understood, zh: 无法解析回显}
   no_readings: {en: module gave no readings, zh: 光模块无读数}
+  link_unseen: {en: a planned link could not be seen, zh: 规划中的链路无法确认}
+  no_value: {en: a check found no value to judge, zh: 巡检项没有可判断的数据}
   missing: {en: command not run, zh: 命令未执行}
   nothing_judged: {en: no command here bears on health, zh: 其中没有可判断健康状态的命令}
   no_such_file: {en: no such file or folder, zh: 文件或目录不存在}
@@ -325,6 +364,9 @@ reasons:
     zh: 该次验收缺少链路诊断所需的证据
 
 fixes:
+  check_unread: {en: "Collect the device again, or narrow the check to devices that have the value.", zh: 请重新采集该设备，或将检查项限定到有该数据的设备。}
+  check_failed: {en: Correct the expression; view.json in the report holds the data that it ran on., zh: 请修正表达式；其输入数据见报告中的 view.json。}
+  no_jmespath: {en: Install the Python package jmespath on the controller., zh: 请在控制节点安装 Python 包 jmespath。}
   no_answer:
     en: Check its power, its address and the route to it.
     zh: 检查设备供电、地址和路由。
@@ -398,6 +440,8 @@ fixes:
     zh: 请人工查看该回显；若回显完整，请将该格式反馈给本项目。
   no_readings: {en: "Read it again (on a switch, with verbose); reseat it if it stays silent.", zh: 重新读取（交换机请加 verbose）；仍无读数则重新插拔。}
   missing: *collect_it
+  link_unseen: {en: "Switch on LLDP at both ends and collect both, or correct the plan.", zh: 请在两端开启 LLDP 并采集两端设备，或修正布线规划。}
+  no_value: {en: "Collect as root, or turn the check off in the profile.", zh: 请以 root 采集，或在 profile 中关闭该巡检项。}
   nothing_judged: {en: "Add output that shows links, optics, NPU health or alarms.", zh: 请补充链路、光模块、NPU 健康状态或告警的回显。}
   no_such_file: &check_path {en: Check the path., zh: 请检查路径。}
   not_a_file: *check_path
@@ -506,3 +550,19 @@ fixes:
   test_links_unread:
     en: Run acceptance again, or give the run's whole folder.
     zh: 重新执行验收，或提供完整的验收目录。
+
+inspection_columns:
+  a_name: {en: A device, zh: A端设备名称}
+  a_address: {en: A address, zh: A端IP}
+  a_port: {en: A port, zh: A端接口}
+  a_serial: {en: A serial, zh: A端SN}
+  a_module: {en: A module serial, zh: A端光模块SN}
+  b_name: {en: B device, zh: B端设备名称}
+  b_address: {en: B address, zh: B端IP}
+  b_port: {en: B port, zh: B端接口}
+  b_serial: {en: B serial, zh: B端SN}
+  b_module: {en: B module serial, zh: B端光模块SN}
+  finding: {en: Finding, zh: 问题现象}
+  severity: {en: Severity, zh: 级别}
+  advice: {en: Advice, zh: 处理建议}
+  rule: {en: Rule, zh: 规则}

@@ -1,0 +1,109 @@
+"""One run of `inspect` set against the history, in the order in which the pipeline needs it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from ..cluster.model import Cluster
+from ..jobs.stories import Story
+from ..report.document import timestamp
+from ..rules.findings import Finding, Place
+from ..rules.profile import Profile
+from ..rules.signs import place_of
+from . import store
+from .counters import Counters, join
+from .ledger import Ledger
+from .repeats import congested_jobs, offenders
+from .sight import Sight
+from .trends import Trends
+from .waivers import Waiving
+
+_TRENDS = ("trend.rx_power_falling", "trend.tx_power_falling")
+_NEWS = ("new", "worse", "back", "lost", "regained")
+
+
+class Comparison:
+    def __init__(self, cluster: Cluster, profile: Profile, sight: Sight) -> None:
+        """Make it before the rules run: it tells the cluster how its counters have risen."""
+        self.sight, self.ledger = sight, Ledger(sight)
+        self._cluster, self._profile = cluster, profile
+        self._counters = Counters(cluster, profile, sight)
+        self._trends = Trends(cluster, profile, sight)
+
+    def judge(self, roots: Sequence[Finding]) -> list[Finding]:
+        """Return further roots. Signs of a fault that is among `roots` hang under it."""
+        self._counters.calm(roots)
+        on_links, on_chips = _faults(roots, "network"), _faults(roots, "hardware")
+        found = []
+        for link in self._cluster.links:
+            places = [place_of(end) for end in link.ends]
+            trend = self._trends.judge(link, any(self.ledger.is_open(rule, places) for rule in _TRENDS))
+            downs = self._counters.on_links.get(link)
+            if downs:
+                downs.suspect = "undetermined"
+            for finding in filter(None, (trend, downs)):
+                for root in () if self._profile.is_off(finding.rule) else join(link, finding, on_links):
+                    found.append(root)
+                    on_links[root.place] = root
+        for finding in (one for one in self._counters.on_chips if not self._profile.is_off(one.rule)):
+            root = on_chips.setdefault(finding.place, finding)
+            root.explain([finding])
+            found += [finding] if root is finding else []
+        return found
+
+    def describe(
+        self, report: dict[str, Any], roots: Sequence[Finding], stories: Sequence[Story], waiving: Waiving
+    ) -> None:
+        """Add `changes` and `series` to the report."""
+        sight, memory = self.sight, self.sight.memory
+        open_before = [one for one in memory.tables["findings"].values() if one["open"] and one["severity"] != "info"]
+        changes = self.ledger.compare(roots, report, waiving, self._trends, self._profile)
+        changes.update(sight.changes(report["coverage"]))
+        changes["offenders"] = offenders(self.ledger.opened, open_before, sight)
+        changes["congested_jobs"] = congested_jobs(stories, sight)
+        changed = (
+            any(changes[name] for name in _NEWS)
+            or any(not entry["waived"] for entry in changes["resolved"])
+            or any(entry["new"] for entry in (*changes["offenders"], *changes["congested_jobs"]))
+        )
+        report["changes"] = {
+            "previous": None if memory.previous is None else timestamp(memory.previous),
+            "changed": changed,
+            **changes,
+            "replayed": sorted(sight.replayed),
+            "damaged": sorted(memory.damaged),
+        }
+        optical = [root for root in roots if root.category == "network" and (root.is_fault or "optic" in root.rule)]
+        optical.sort(key=lambda root: (root.rule not in _TRENDS, not root.is_fault))
+        report["series"] = self._trends.series(place for root in optical for place in (root.place, root.peer) if place)
+
+    def record(self, output: Path, keep: float) -> None:
+        """Open findings are never forgotten, unless they came with files that were handed in long ago."""
+        memory, tables = self.sight.memory, self.sight.memory.tables
+        old = memory.now - max(keep, store.WINDOW)
+        stale = [
+            key
+            for key, entry in tables["findings"].items()
+            if (entry["run"] < memory.now - store.WINDOW - store.DAY and not entry["open"])
+            or (entry["run"] < old and all(map(self.sight.is_guest, entry["devices"].values())))
+        ]
+        memory.forget("findings", stale)
+        memory.forget("counters", (key for key, entry in tables["counters"].items() if entry["run"] < old))
+        memory.forget(
+            "devices", (k for k, one in tables["devices"].items() if one["run"] < old and not one["collected"])
+        )
+        store.write(output, memory, self._trends.samples)
+
+
+def _faults(roots: Sequence[Finding], category: str) -> dict[Place, Finding]:
+    """For each place with a sign of this kind of fault, the root of that sign."""
+    return {
+        sign.place: root
+        for root in reversed(roots)
+        for sign in (root, *root.effects)
+        if sign.is_fault
+        and sign.category == category
+        and not sign.rule.startswith(("address.", "setting.", "cabling."))
+    }

@@ -1,0 +1,193 @@
+"""Counters, judged by their rise since the last run."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+
+from ..cluster.facts import Evidence, Fact
+from ..cluster.model import Cluster, End, Host, Link, Npu, Rise, Tally
+from ..report.document import timestamp
+from ..rules.findings import Finding, Place
+from ..rules.npus import npu_finding
+from ..rules.profile import Profile
+from ..rules.signs import place_of, sign
+from .sight import Sight
+from .store import DAY, Entry
+
+SAME_BOOT = 300
+"""Seconds by which two readings of one boot time may differ."""
+AFTER_RESTART = 10
+"""A link that trains drops and damages a few frames, so after a restart its limits are this many times as high."""
+QUIET = 20 * 3600
+"""A total is old once it has stood for this long. A second run on the same night must not clear it."""
+_DOWNS = "link_downs"
+_MEMORY = {
+    "corrected": ("hbm_single_bit_errors", "ddr_single_bit_errors"),
+    "uncorrected": ("hbm_double_bit_errors", "ddr_double_bit_errors"),
+    "pages": ("hbm_double_bit_isolated_pages", "ddr_double_bit_isolated_pages"),
+    "spared": ("hbm_single_bit_isolated_pages", "ddr_single_bit_isolated_pages"),
+}
+_LIFELONG = ("pages", "spared")
+_GROWTH = (
+    ("corrected", "counter.ecc", "ecc_growth"),
+    ("pages", "counter.isolated_pages", "page_growth"),
+    ("hccs", "counter.hccs_errors", "error_growth"),
+)
+_TOTALS = {"npu.hbm_ecc": ("uncorrected",), "npu.single_bit": ("corrected",), "npu.pages_isolated": _LIFELONG}
+"""The rules that judge a total, with the counters that must stand still for it to be old."""
+
+
+@dataclass
+class Growth:
+    """What the counters of one part did since they were last read."""
+
+    facts: Mapping[str, Fact[int]]
+    rises: dict[str, int] = field(default_factory=dict)
+    """Of each counter that was read both times."""
+    steady: set[str] = field(default_factory=set)
+    since: float = 0
+    days: float = 1
+    restarted: bool = False
+    swapped: bool = False
+
+    def quote(self, name: str) -> list[Evidence]:
+        now = self.facts[name].quote()[0]
+        before = f"{self.facts[name].value - self.rises[name]} at {timestamp(self.since)}"
+        return [now, Evidence(now.device, "history", 1, before, now.time)]
+
+
+class Counters:
+    def __init__(self, cluster: Cluster, profile: Profile, sight: Sight) -> None:
+        """This adds the rises to the cluster, where the rules for links and HCCS judge them with all other signs."""
+        self._profile, self._sight = profile, sight
+        self.on_links: dict[Link, Finding] = {}
+        self.on_chips: list[Finding] = []
+        self._steady: set[tuple[str, Place]] = set()
+        for link in cluster.links:
+            self._link(link)
+        for name, switch in cluster.switches.items():
+            self._tallies(name, switch.ports.values())
+        for host in cluster.hosts.values():
+            for npu in host.npus.values():
+                self.on_chips += self._chip(host, npu)
+
+    def calm(self, roots: Iterable[Finding]) -> None:
+        """An old total with no other sign of a fault becomes a note."""
+        for root in roots:
+            signs = [sign for sign in (root, *root.effects) if sign.is_fault]
+            if signs and all((sign.rule, sign.place) in self._steady for sign in signs):
+                root.action = "steady_counter"
+                for one in signs:
+                    one.severity, one.own_severity = "info", None
+
+    def _link(self, link: Link) -> None:
+        grown = [(end, self._grow(end.device, end.component, end.totals, end.module_serial)) for end in link.ends]
+        if any(growth.swapped for _, growth in grown):
+            return  # The errors may all be the old module's.
+        allowance = AFTER_RESTART if any(growth.restarted for _, growth in grown) else 1
+        for end, growth in grown:
+            for name, amount in growth.rises.items():
+                metric = _DOWNS if name == _DOWNS else "error_growth"
+                if not (amount and self._profile.range(end.scope, metric).breach(amount / growth.days / allowance)):
+                    continue
+                if name == _DOWNS:
+                    self.on_links[link] = sign(
+                        "counter.link_downs", "warning", end, growth.quote(name), value=str(amount)
+                    )
+                else:
+                    others = [rise for rise in end.errors if rise.counter != name]
+                    end.errors = [Rise(name, amount, None, growth.quote(name)), *others]
+
+    def _tallies(self, device: str, ports: Iterable[End]) -> None:
+        """The model leaves out a tally that is zero."""
+        tallies = {f"{end.component} {name}": (end, name) for end in ports for name in end.hccs.tallies}
+        facts = {key: end.hccs.tallies[name].total for key, (end, name) in tallies.items()}
+        growth = self._grow(device, "tallies", facts, None)
+        for key, (end, name) in tallies.items():
+            rose = end.hccs.tallies[name].rose
+            if growth.rises.get(key) or key in growth.steady:
+                rose = rose or bool(growth.rises.get(key))
+            elif key not in growth.rises and self._sight.last_time(device) and rose is False:
+                rose = None if self._sight.time(device) > self._sight.last_time(device) else rose
+            end.hccs.tallies[name] = Tally(facts[key], rose)
+
+    def _chip(self, host: Host, npu: Npu) -> Iterator[Finding]:
+        growth = self._grow(host.device.name, f"{npu.component} chip", dict(_chip_totals(npu)), npu.serial)
+        grown = set()
+        for name, rule, metric in _GROWTH:
+            amount = growth.rises.get(name, 0)
+            if amount and self._profile.range("all", metric).breach(amount / (1 if name in _LIFELONG else growth.days)):
+                grown.add(name)
+                finding = npu_finding(rule, "warning", host, npu, growth.quote(name), value=str(amount))
+                finding.hosts = ()
+                if name == "hccs":
+                    finding.suspect, finding.part = "undetermined", None
+                yield finding
+        # Sound memory corrects an error now and then.
+        steady = growth.steady | ({"corrected"} & set(growth.rises) - grown)
+        place = Place(host.device.name, npu.component)
+        for rule, names in _TOTALS.items():
+            if (read := set(names) & set(growth.facts)) and read <= steady:
+                self._steady.add((rule, place))
+
+    def _grow(self, device: str, part: str | None, facts: Mapping[str, Fact[int]], serial: str | None) -> Growth:
+        if not facts:
+            return Growth(facts)
+        sight, key = self._sight, self._sight.key(device, part)
+        at = max(fact.source.capture.time or sight.time(device) for fact in facts.values())
+        entry = sight.memory.tables["counters"].get(key)
+        if sight.is_frozen(device) or (entry and at < entry["at"]):
+            return Growth(facts)
+        # The same evidence again gets the same verdict.
+        if entry is None or at > entry["at"]:
+            owner = sight.owners.get(device)
+            totals = {name: fact.value for name, fact in facts.items()}
+            entry = _advance(entry, totals, serial, owner.system.booted if owner else None, at)
+            sight.memory.put("counters", key, at, entry)
+        rises = {name: amount for name, amount in entry["rises"].items() if name in facts}
+        steady = {name for name in rises if at - entry["moved"].get(name, 0) >= QUIET}
+        days = max(1, (at - entry["since"]) / DAY)
+        return Growth(facts, rises, steady, entry["since"], days, entry["restarted"], entry["swapped"])
+
+
+def _advance(old: Entry | None, totals: dict[str, int], serial: str | None, booted: float | None, at: float) -> Entry:
+    swapped = bool(old and serial and old["serial"] and serial != old["serial"])
+    known = old if old and not swapped else {"totals": {}, "moved": {}, "serial": None, "booted": None, "at": at}
+    rebooted = bool(booted and known["booted"] and booted - known["booted"] > SAME_BOOT)
+    rises, restarted = {}, rebooted
+    for name in totals.keys() & known["totals"].keys():
+        rise = totals[name] - known["totals"][name]
+        if name not in _LIFELONG and (rebooted or rise < 0):
+            rise, restarted = totals[name], True
+        rises[name] = max(0, rise)
+    return {
+        "totals": {**known["totals"], **totals},
+        "moved": {**known["moved"], **{name: at for name in totals if rises.get(name, totals[name])}},
+        "serial": serial or known["serial"],
+        "booted": booted or known["booted"],
+        "rises": dict(sorted(rises.items())),
+        "since": known["at"],
+        "restarted": restarted,
+        "swapped": swapped,
+    }
+
+
+def _chip_totals(npu: Npu) -> Iterator[tuple[str, Fact[int]]]:
+    for name, fields in _MEMORY.items() if npu.ecc else ():
+        assert npu.ecc is not None
+        read = [fact for field_name in fields if (fact := npu.ecc.field(field_name))]
+        if read:
+            yield name, max(read, key=lambda fact: int(fact.value)).about(sum(fact.value for fact in read))
+    if npu.hccs and (errors := npu.hccs.field("error_count")) and errors.value:
+        yield "hccs", errors.about(sum(filter(None, errors.value)))
+
+
+def join(link: Link, finding: Finding, faults: Mapping[Place, Finding]) -> list[Finding]:
+    """Hang a sign under the fault that its link already has, or else return it as a root."""
+    places = [place_of(end) for end in link.ends]
+    finding.peer = next((place for place in places if place != finding.place), None)
+    root = next((faults[place] for place in places if place in faults), None)
+    if root:
+        root.explain([finding])
+    return [] if root else [finding]

@@ -1,0 +1,68 @@
+"""How bad a finding is, and whether that is clearly worse than it was."""
+
+from __future__ import annotations
+
+import math
+from typing import Any, NamedTuple
+
+from ..rules.findings import RULES, SEVERITIES, Finding
+from ..rules.limits import UNITS
+from ..tables import load_table
+
+STEPS = load_table(__file__, "steps.yml")
+
+
+class Level(NamedTuple):
+    severity: str
+    value: float | None
+    limit: float | None
+    grave: list[str]
+    """The rules of its critical effects."""
+
+    @staticmethod
+    def of(finding: Finding) -> Level:
+        grave = sorted({effect.rule for effect in finding.effects if effect.severity == "critical"})
+        value, limit = (_number(finding.values.get(name)) for name in ("value", "limit"))
+        return Level(finding.severity, value, limit, grave)
+
+    @property
+    def is_low(self) -> bool:
+        return self.value is not None and self.limit is not None and self.value < self.limit
+
+    def is_worse(self, before: Level, rule: str) -> bool:
+        graver = _rank(self.severity) < _rank(before.severity) or not set(self.grave) <= set(before.grave)
+        return graver or self._steps_from(before.value, rule) >= 1
+
+    def is_near_limit(self, rule: str) -> bool:
+        return self.value is not None and bool(self.limit) and self._steps_from(self.limit, rule) < 1
+
+    def worst(self, other: Level) -> Level:
+        """Keep the graver of everything, so that a fault which swings is worse only once."""
+        values = [value for value in (self.value, other.value) if value is not None]
+        value = (min if self.is_low else max)(values, default=None)
+        severity = min(self.severity, other.severity, key=_rank)
+        return Level(severity, value, self.limit, sorted({*self.grave, *other.grave}))
+
+    def _steps_from(self, other: float | None, rule: str) -> float:
+        """How many clear steps this reading is beyond another, on its bad side."""
+        if self.value is None or other is None:
+            return 0
+        unit = UNITS.get(RULES.get(rule, {}).get("limit", ""))
+        better, worse = (self.value, other) if self.is_low else (other, self.value)
+        if unit in STEPS["add"]:
+            return float(round((worse - better) / STEPS["add"][unit], 6))
+        if not (better and worse):
+            return 1 if abs(worse) > abs(better) else 0
+        return round(math.log(abs(worse / better), STEPS["times"].get(unit, STEPS["otherwise_times"])), 6)
+
+
+def _rank(severity: Any) -> int:
+    return SEVERITIES.index(severity)
+
+
+def _number(text: str | None) -> float | None:
+    try:
+        number = float(str(text).rstrip("+"))
+    except ValueError:
+        return None
+    return number if math.isfinite(number) else None

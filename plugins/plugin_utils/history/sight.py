@@ -1,0 +1,145 @@
+"""What a run could see of each device, and when. What was not seen proves nothing."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Any, Union
+
+from ..cluster.facts import Evidence
+from ..cluster.model import Bmc, Cluster, End, Host, Switch
+from ..evidence.records import Visit, VisitRef
+from ..rules.findings import Place
+from .store import DAY, Entry, Memory
+
+SAVED = "saved/"
+_VIEW = {"checked": 2, "partial": 1}
+Owner = Union[Host, Bmc, Switch]
+
+
+class Sight:
+    """Saved output has a history apart: a dump's `node-01` need not be this cluster's."""
+
+    def __init__(self, cluster: Cluster, visits: Sequence[VisitRef], memory: Memory, collected: bool) -> None:
+        """`collected` is false where the evidence was handed in, and so may be anyone's."""
+        self.memory, self.collected = memory, collected
+        self.coverage = {entry.device.name: entry for entry in cluster.coverage}
+        self.owners: dict[str, Owner] = {**cluster.bmcs, **cluster.switches, **cluster.hosts}
+        self.ends = {Place(end.device, end.component): end for link in cluster.links for end in link.ends}
+        self.unjudged: set[tuple[str, str]] = set()
+        """Devices, each with a rule that had no evidence there."""
+        self._cluster = cluster
+        self._visits: dict[str, list[VisitRef]] = defaultdict(list)
+        self._loaded: dict[str, list[Visit]] = {}
+        for visit in visits:
+            self._visits[visit.device.name].append(visit)
+        self.times = {name: self._time(name) for name in self.coverage}
+        self._known = dict(memory.tables["devices"])
+        self.replayed = {name for name, at in self.times.items() if at < self.last_time(name)}
+        """Devices of which the history has later evidence."""
+        self._frozen = self.replayed | {name for name, at in self.times.items() if self._is_ahead(name, at)}
+
+    def key(self, device: str, rest: str | None = None) -> str:
+        coverage = self.coverage.get(device)
+        return f"{SAVED if coverage and coverage.saved else ''}{device}|{rest or ''}"
+
+    def last_time(self, device: str) -> float:
+        return float(self._known.get(self.key(device), {}).get("at", 0))
+
+    def is_frozen(self, *devices: str) -> bool:
+        return not self._frozen.isdisjoint(devices)
+
+    def is_guest(self, device_key: str) -> bool:
+        """Whether all its evidence was handed in."""
+        return not self.memory.tables["devices"].get(device_key, {}).get("collected")
+
+    def time(self, *devices: str) -> float:
+        return max((self.times[name] for name in devices if name in self.times), default=self.memory.now)
+
+    def serials(self, places: Iterable[Place], modules: bool) -> dict[str, str]:
+        """Of the optical modules, or else the chips, that are in these places."""
+        found = {str(place): self._serial(place, modules) for place in places}
+        return {place: serial for place, serial in found.items() if serial}
+
+    def needs(self, evidence: Iterable[Evidence]) -> list[tuple[str, str]]:
+        """The devices and commands that this evidence came from."""
+        return sorted({(quote.device, self._command(quote)) for quote in evidence if quote.device in self.coverage})
+
+    def could_see(self, entry: Entry) -> bool:
+        """Whether this run would have shown the finding, were it still there."""
+        for name, key in entry["devices"].items():
+            coverage = self.coverage.get(name)
+            if coverage is None or key != self.key(name) or coverage.status not in _VIEW or self.is_frozen(name):
+                return False
+            commands = {command for device, command in entry["needs"] if device == name}
+            if (name, entry["rule"]) in self.unjudged or any(gap.command in commands for gap in coverage.gaps):
+                return False
+            if (coverage.saved or coverage.status == "partial") and not self._has_read(name, commands):
+                return False
+        return bool(entry["devices"])
+
+    def changes(self, coverage: Sequence[dict[str, Any]]) -> dict[str, list[dict[str, Any]]]:
+        """Record how well each device was seen, and return those seen worse or better than last time."""
+        changes: dict[str, list[dict[str, Any]]] = {"lost": [], "regained": []}
+        for entry in coverage:
+            name = entry["device"]
+            if name not in self.coverage or entry["kind"] == "file" or self.is_frozen(name):
+                continue
+            known = self._known.get(self.key(name), {})
+            # That a device is not in the files handed in, or that they have aged, is no news of the device.
+            absent = entry["problem"] == "not_collected" and all(ref.time is None for ref in self._visits[name])
+            if not self.collected and (absent or (entry["status"] == "stale" and self.times[name] == known.get("at"))):
+                continue
+            view, before = _VIEW.get(entry["status"], 0), known.get("view", _VIEW["checked"])
+            if view != before:
+                told = {key: entry[key] for key in ("device", "kind", "status", "reason")}
+                changes["lost" if view < before else "regained"].append(told)
+            collected = known.get("collected") or (self.collected and not self.coverage[name].saved)
+            self.memory.put("devices", self.key(name), self.times[name], {"view": view, "collected": collected})
+        return changes
+
+    def _time(self, device: str) -> float:
+        """A dump is dated by the device's own clock, if that is believable."""
+        times = [visit.time for visit in self._visits[device] if visit.time is not None]
+        if times or not self.coverage[device].saved:
+            return max(times, default=self.memory.now)
+        owner = self.owners.get(device)
+        clocks = [end.now for end in owner.ends] if isinstance(owner, Host) else [owner.now] if owner else []
+        told = max((clock.timestamp() for clock in clocks if clock and clock.year > 2000), default=None)
+        return told if told and told < self.memory.now + DAY else self.memory.now
+
+    def _is_ahead(self, device: str, at: float) -> bool:
+        return not self.coverage[device].saved and self._cluster.freshness.is_ahead(at)
+
+    def _serial(self, place: Place, module: bool) -> str | None:
+        if module:
+            end: End | None = self.ends.get(place)
+            return end.module_serial if end else None
+        host = self._cluster.hosts.get(place.device)
+        chips = host.npus.values() if host else ()
+        return next((npu.serial for npu in chips if npu.component == place.component), None)
+
+    def _latest(self, device: str) -> list[Visit]:
+        if device not in self._loaded:
+            newest = max((ref.time or 0 for ref in self._visits[device]), default=0)
+            self._loaded[device] = [ref.load() for ref in self._visits[device] if (ref.time or 0) == newest]
+        return self._loaded[device]
+
+    def _command(self, quote: Evidence) -> str:
+        """A quote from saved output names the file, which the next dump will not share."""
+        if not self.coverage[quote.device].saved:
+            return quote.source
+        captures = [
+            capture
+            for visit in self._latest(quote.device)
+            for capture in visit.captures
+            if capture.file == quote.source and capture.first_line <= quote.line
+        ]
+        return max(captures, key=lambda capture: capture.first_line).command if captures else quote.source
+
+    def _has_read(self, device: str, commands: set[str]) -> bool:
+        visits = self._latest(device)
+        if not commands:
+            # Nothing tells which of the far end's commands matter, so all must have been read.
+            return not any(gap.matters for gap in self.coverage[device].gaps) and not any(v.problem for v in visits)
+        return commands <= {capture.command for visit in visits for capture in visit.captures if not capture.problem}

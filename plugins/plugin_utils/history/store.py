@@ -1,0 +1,145 @@
+"""The history on disk: one file for each run, written whole and never changed.
+
+A record holds the run's optical readings, and all that is remembered after it. So the newest is enough, and any
+other can be lost. Runs at once need no lock: each writes its own file, and the next run merges what they knew.
+"""
+
+from __future__ import annotations
+
+import calendar
+import gzip
+import json
+import os
+import re
+import secrets
+import time
+import zlib
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from ..errors import InputError
+from ..files import make_folder, replacing
+
+FORMAT = 1
+RUNS = Path("history", "runs")
+DAY = 86400
+WINDOW = 30 * DAY
+"""How far trends look back, and how late a record may arrive and still be merged."""
+NEWEST_READ, MOST_READ = 16, 64
+ALWAYS_KEPT = 2
+_STAMP = "%Y%m%dT%H%M%SZ"
+_NAME = re.compile(r"\d{4}(0[1-9]|1[0-2])\d\dT\d{6}Z-[0-9a-f]{8}\.json\.gz")
+_DAMAGE = (OSError, EOFError, zlib.error, ValueError, KeyError, TypeError, AttributeError)
+
+Entry = dict[str, Any]
+Samples = dict[str, list[Any]]
+"""By port: the time, the module's serial, and Rx and Tx power by lane."""
+
+
+@dataclass
+class Memory:
+    """Tables of entries. Of two entries with one key, that from the later evidence holds."""
+
+    now: float
+    tables: dict[str, dict[str, Entry]] = field(default_factory=lambda: defaultdict(dict))
+    samples: list[Samples] = field(default_factory=list)
+    """Those of recent runs."""
+    merged: set[str] = field(default_factory=set)
+    """The records whose tables these include."""
+    previous: float | None = None
+    damaged: list[str] = field(default_factory=list)
+
+    def put(self, table: str, key: str, at: float, entry: Entry) -> None:
+        self.tables[table][key] = {**entry, "at": at, "run": self.now}
+
+    def merge(self, tables: dict[str, dict[str, Entry]]) -> None:
+        stamped = [
+            (self.tables[table], key, entry, (float(entry["at"]), float(entry["run"])))
+            for table, entries in tables.items()
+            for key, entry in entries.items()
+        ]
+        for own, key, entry, stamp in stamped:
+            if key not in own or stamp > (own[key]["at"], own[key]["run"]):
+                own[key] = entry
+
+    def forget(self, table: str, keys: Iterable[str]) -> None:
+        for key in list(keys):
+            del self.tables[table][key]
+
+
+def load(output: Path, now: float) -> Memory:
+    memory, names = Memory(now), list_records(output)
+    # A run on a clock that was far ahead would make all real evidence look old.
+    memory.damaged = [name for name in names if time_of(name) > now + WINDOW]
+    recent = set(worth_reading(names, now))
+    for name in reversed([name for name in names if name not in memory.damaged]):
+        late = memory.previous is None or (name not in memory.merged and time_of(name) > memory.previous - WINDOW)
+        try:
+            if late or name in recent:
+                _read(output / RUNS / name, memory, with_tables=late)
+        except FileNotFoundError:
+            continue  # Another run has just expired it.
+        except _DAMAGE:
+            memory.damaged.append(name)
+    return memory
+
+
+def _read(path: Path, memory: Memory, with_tables: bool) -> None:
+    head, _, body = gzip.decompress(path.read_bytes()).partition(b"\n")
+    header = json.loads(head)
+    if header["format"] > FORMAT:
+        raise InputError(
+            f"{path}: history format {header['format']} is newer than this release; "
+            "upgrade npuops, or choose another output folder"
+        )
+    samples, tables = body.splitlines()
+    readings, merged, written = dict(json.loads(samples)), set(header["merged"]), float(header["time"])
+    if with_tables:
+        memory.merge(json.loads(tables))
+        memory.merged |= {path.name, *merged}
+        memory.previous = max(memory.previous or written, written)
+    memory.samples.append(readings)
+
+
+def write(output: Path, memory: Memory, samples: Samples) -> Path:
+    # A record sorts after those that it includes, even if the clock has been set back.
+    moment = max([memory.now, *(time_of(name) + 1 for name in memory.merged)])
+    path = make_folder(output / RUNS) / f"{time.strftime(_STAMP, time.gmtime(moment))}-{secrets.token_hex(4)}.json.gz"
+    merged = sorted(name for name in memory.merged if time_of(name) > moment - WINDOW - DAY)
+    parts = ({"format": FORMAT, "time": moment, "merged": merged}, samples, memory.tables)
+    text = "".join(json.dumps(part, separators=(",", ":")) + "\n" for part in parts)
+    with replacing(path) as stream:
+        stream.write(gzip.compress(text.encode(), compresslevel=5))
+        stream.flush()
+        os.fsync(stream.fileno())
+    return path
+
+
+def list_records(output: Path) -> list[str]:
+    """Oldest first."""
+    return _records(path.name for path in (output / RUNS).glob("*.json.gz"))
+
+
+def worth_reading(names: Iterable[str], now: float) -> list[str]:
+    """The newest records, and an even choice of the other recent ones."""
+    usable = [name for name in _records(names) if time_of(name) <= now + WINDOW]
+    older = [name for name in usable[:-NEWEST_READ] if time_of(name) > now - WINDOW]
+    stride = len(older) // (MOST_READ - NEWEST_READ + 1) + 1
+    return older[stride - 1 :: stride] + usable[-NEWEST_READ:]
+
+
+def expired(names: Iterable[str], now: float, keep: float) -> list[str]:
+    return [name for name in _records(names)[:-ALWAYS_KEPT] if time_of(name) < now - keep]
+
+
+def time_of(name: str) -> int:
+    """When a record or a bundle was made."""
+    year, month, day, hour, minute, second = name[:4], name[4:6], name[6:8], name[9:11], name[11:13], name[13:15]
+    return calendar.timegm(tuple(map(int, (year, month, day, hour, minute, second))))
+
+
+def _records(names: Iterable[str]) -> list[str]:
+    return sorted(filter(_NAME.fullmatch, names))

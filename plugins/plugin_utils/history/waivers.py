@@ -1,0 +1,72 @@
+"""Which findings a profile's waivers cover today."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Any
+
+from ..rules.findings import Finding, with_causes
+from ..rules.sections.waivers import Waiver
+from .levels import Level
+from .store import Entry
+
+_ORDER = ("active", "outgrown", "lapsed")
+
+
+@dataclass
+class Waiving:
+    marks: dict[str, dict[str, str]] = field(default_factory=dict)
+    """By finding id, its `waiver` in report.json."""
+    listing: list[dict[str, Any]] = field(default_factory=list)
+    accepted: dict[str, Entry] = field(default_factory=dict)
+    """By finding id, how bad it was when it was waived, for the history to keep."""
+
+
+def apply_waivers(
+    roots: Sequence[Finding], waivers: Sequence[Waiver], now: float, recall: Callable[[Finding], Entry | None]
+) -> Waiving:
+    """`recall` gives a finding's entry in the history, if it has one."""
+    waiving, today = Waiving(), date.fromtimestamp(now)
+    covered: list[dict[str, str]] = [{} for _ in waivers]
+    for finding, cause in with_causes(roots) if waivers else ():
+        if cause:
+            # A cause is as grave as its effects, so one cannot be waived without it.
+            if waiving.marks.get(cause.id, {}).get("status") == "active":
+                waiving.marks[finding.id] = waiving.marks[cause.id]
+            continue
+        outcomes = []
+        for waiver, found in zip(waivers, covered):
+            if waiver.covers(finding):
+                accepted = _accepted(finding, waiver, recall(finding) or {})
+                status = "lapsed" if today > waiver.expires else "outgrown" if accepted["outgrown"] else "active"
+                found[finding.id] = status
+                outcomes.append((status, waiver))
+                waiving.accepted.setdefault(finding.id, {})[waiver.key] = accepted
+        if outcomes:
+            status, waiver = min(outcomes, key=lambda outcome: _ORDER.index(outcome[0]))
+            waiving.marks[finding.id] = _describe(waiver, status)
+    for waiver, found in zip(waivers, covered):
+        status = "lapsed" if today > waiver.expires else min(found.values(), key=_ORDER.index, default="unused")
+        waiving.listing.append({"match": waiver.match, **_describe(waiver, status), "findings": list(found)})
+    return waiving
+
+
+def _accepted(finding: Finding, waiver: Waiver, entry: Entry) -> Entry:
+    """What the waiver states, else what the last run before it saw, else what is seen now."""
+    level, known = Level.of(finding), entry.get("accepted", {}).get(waiver.key)
+    base = Level(*known["level"]) if known else Level(*entry["last"]) if entry.get("open") else level
+    if waiver.severity:
+        base = base._replace(severity=waiver.severity, grave=level.grave)
+    if waiver.value is not None:
+        base = base._replace(value=waiver.value)
+    elif waiver.severity == "critical":
+        base = base._replace(value=None)
+    # It stays outgrown, or a reading at the edge would come and go.
+    outgrown = bool(known and known["outgrown"] and entry["open"]) or level.is_worse(base, finding.rule)
+    return {"level": base, "outgrown": outgrown}
+
+
+def _describe(waiver: Waiver, status: str) -> dict[str, str]:
+    return {"reason": waiver.reason, "expires": waiver.expires.isoformat(), "status": status}
