@@ -18,7 +18,8 @@ RECORDS: dict[str, dict[str, dict[str, Any]]] = load_table(__file__, "view_field
 SUBJECTS = {"hosts": "host", "npus": "npu", "bmcs": "bmc", "switches": "switch", "ports": "port", "links": "link"}
 """What a check can be made for each of, and the record that it then starts at."""
 MAX_LENGTH = 1000
-Node = Mapping[str, Any]
+Node = Any
+"""Of the tree that jmespath parses an expression into; the package has no public type for it."""
 _KINDS = {str: "string", bool: "boolean", int: "number", float: "number", list: "array", dict: "object"}
 _GIVES = {
     **dict.fromkeys(("abs", "avg", "ceil", "floor", "length", "sum", "to_number"), "number"),

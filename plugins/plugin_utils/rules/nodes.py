@@ -23,7 +23,8 @@ class NodeReader:
             mark = getattr(error, "problem_mark", None)
             place = f"{self.path}, line {mark.line + 1}" if mark else str(self.path)
             problem = getattr(error, "problem", None) or "unreadable text"
-            raise InputError(f"{place}: not valid YAML ({problem}); check the indents and colons") from error
+            fix = "check the indents and colons, and put a value that starts with *, ! or ` in double quotes"
+            raise InputError(f"{place}: not valid YAML ({problem}); {fix}") from error
         return root
 
     def entries(self, node: yaml.Node | None, valid: Iterable[str]) -> dict[str, yaml.Node]:

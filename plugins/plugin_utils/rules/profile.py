@@ -9,6 +9,7 @@ from pathlib import Path
 import yaml
 
 from ..errors import InputError, nearest_hint
+from ..tables import load_table
 from ..text import decode
 from .findings import RULES
 from .limits import Layer, Range, combine, reference
@@ -51,6 +52,11 @@ class Profile:
 
     def is_off(self, rule: str) -> bool:
         return rule in self.off
+
+    @property
+    def diagnoses(self) -> bool:
+        """Whether any check is on that also runs outside an inspection."""
+        return not self.off.issuperset((*load_table(__file__, "rules.yml"), *(check.id for check in self.checks)))
 
     def range(self, scope: str, metric: str, module: Layer | None = None, table: Layer | None = None) -> Range:
         """The limits in force. `table` stands in for the reference entry where that does not suit the part."""

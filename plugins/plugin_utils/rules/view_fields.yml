@@ -17,9 +17,8 @@ host:
   room: &room {type: string, doc: From the inventory or the LLD}
   rack: &rack {type: string, doc: From the inventory or the LLD}
   status: &status {type: string, always: true, values: [checked, partial, stale, unreachable, not_tried], doc: How much of it was read}
-  model: &model {type: string, doc: Product name}
-  uptime_s: &uptime {type: number, doc: Time since it started}
   clock_skew_s: &skew {type: number, doc: How far its clock is ahead of the controller's}
+  uptime_s: &uptime {type: number, doc: Time since it started}
   hostname: {type: string, doc: The name that it gives itself}
   generation: {type: string, values: ["910", a2, a3, "950", 310p, "310"], doc: Of its NPUs}
   npu_count: {type: integer, doc: Chips that the driver lists}
@@ -68,9 +67,8 @@ bmc:
   room: *room
   rack: *rack
   status: *status
-  model: *model
-  uptime_s: *uptime
   clock_skew_s: *skew
+  model: &model {type: string, doc: Product name}
   host: {type: string, doc: Name of its host}
   version: {type: string, doc: iBMC version}
   alarms: {type: "alarm[]", doc: Active alarms}
@@ -95,9 +93,9 @@ switch:
   room: *room
   rack: *rack
   status: *status
-  model: *model
-  uptime_s: *uptime
   clock_skew_s: *skew
+  uptime_s: *uptime
+  model: *model
   sysname: {type: string, doc: The name that it gives itself}
   is_l1: {type: boolean, always: true, doc: Whether it is known to be the L1 switch of an A3 host}
   version: {type: string, doc: Software version}

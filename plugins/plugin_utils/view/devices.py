@@ -40,8 +40,6 @@ class Devices:
             "room": device.room,
             "rack": device.rack,
             "status": self._status[device.name],
-            "model": one.system.model,
-            "uptime_s": one.system.uptime,
             "clock_skew_s": one.system.clock_skew,
         }
 
@@ -50,9 +48,10 @@ class Devices:
             self._record(mount=disk.about(disk.value.mount), used_pct=disk.about(disk.value.used_pct))
             for disk in host.disks
         ]
-        rows = [npu.listed for npu in host.npus.values() if npu.listed] or [host.listing]
+        rows: list[Fact[Any] | None] = [npu.listed for npu in host.npus.values()] or [host.listing]
         return self._record(
             **self._common(host),
+            uptime_s=host.system.uptime,
             hostname=next(iter(host.names[1:]), None),
             generation=host.generation,
             npu_count=host.listing and Cited(host.listing.value, lambda: [row.quote()[0] for row in rows if row]),
@@ -98,6 +97,7 @@ class Devices:
         alarms_known = bmc.active or (bmc.active_known and not bmc.unhealthy)
         return self._record(
             **self._common(bmc),
+            model=bmc.system.model,
             host=bmc.host and bmc.host.device.name,
             version=bmc.system.versions.get("bmc"),
             alarms=[self._alarm(fact) for fact in bmc.active] if alarms_known else None,
@@ -119,6 +119,8 @@ class Devices:
     def _switch(self, switch: Switch) -> Record:
         return self._record(
             **self._common(switch),
+            uptime_s=switch.system.uptime,
+            model=switch.system.model,
             sysname=next(iter(switch.names[1:]), None),
             is_l1=switch.is_l1,
             version=switch.system.versions.get("switch"),

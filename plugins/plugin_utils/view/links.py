@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from functools import partial
 
-from ..cluster.facts import Fact
+from ..cluster.facts import Evidence, Fact
 from ..cluster.light import Lanes, Light
 from ..cluster.model import Cluster, End, Link
 from ..parsers.ports import has_cage
+from ..parsers.shapes import Optic
 from ..rules.idle_ports import is_unused
 from ..rules.limits import BOUNDS, Range
 from ..rules.optics import limits_of
@@ -24,13 +26,8 @@ _MODULE_METRICS = {
     "temperature_c": "temperature",
     "voltage_v": "voltage",
 }
-_LABELS = {
-    "state": "module_state",
-    "model": "part_number",
-    **{
-        name: name for name in ("optical_id", "vendor", "serial", "type", "wavelength_nm", "temperature_c", "voltage_v")
-    },
-}
+_LABELS = ("state", "optical_id", "vendor", "model", "serial", "type", "wavelength_nm", "temperature_c", "voltage_v")
+_PARSED_AS = {"state": "module_state", "model": "part_number"}
 _NOWHERE = dict.fromkeys(("xpu_type", "xpu", "chip", "die", "macro", "switch_chip", "chip_port"))
 _DIGITS = 4
 
@@ -38,6 +35,7 @@ _DIGITS = 4
 class Links:
     def __init__(self, cluster: Cluster, profile: Profile, recorder: Recorder) -> None:
         self._cluster, self._profile, self._record = cluster, profile, recorder.record
+        self._cites = recorder.cites
         self._l1s = {name for name, switch in cluster.switches.items() if switch.is_l1}
         self._npus = {
             end: (host, npu) for host in cluster.hosts.values() for npu in host.npus.values() for end in npu.ends
@@ -51,7 +49,7 @@ class Links:
         return [self._link(link) for link in self._cluster.links]
 
     def _link(self, link: Link) -> Record:
-        a, b = Light(link.a), link.b and Light(link.b)
+        a, b = Light(link.a), Light(link.b) if link.b else None
         a.drop_unused(b)
         if b:
             b.drop_unused(a)
@@ -113,13 +111,19 @@ class Links:
         end = light.end
         metrics = (light.tx, light.rx, light.bias, light.host_snr, light.media_snr)
         lanes = sorted({lane for metric in metrics for lane in metric.values})
-        said = end.optic_with("present")
         return self._record(
-            present=said.field("present") if said else end.optics[-1].about(True),
-            **{key: (fact := end.optic_with(name)) and fact.field(name) for key, name in _LABELS.items()},
+            present=self._label(end, "present", end.optics[-1].about(True)),
+            **{name: self._label(end, _PARSED_AS.get(name, name)) for name in _LABELS},
             lanes=Cited(lanes, light.rx.quote) if lanes else None,
             **{metric.name: _by_lane(metric, lanes) for metric in metrics},
         )
+
+    def _label(self, end: End, name: str, otherwise: object = None) -> object:
+        """From the newest reading that has it. Finding its line takes most of the time, so that waits for a need."""
+        for fact in reversed(end.optics):
+            if (value := getattr(fact.value, name)) not in (None, ""):
+                return Cited(value, partial(_quote, fact, name)) if self._cites else value
+        return otherwise
 
     def _limits(self, light: Light) -> int:
         """Thousands of ports share a few sets, so each is worked out and listed once."""
@@ -137,6 +141,10 @@ class Links:
             if self._by_claims[key] == len(self.limits):
                 self.limits.append(limits)
         return self._by_claims[key]
+
+
+def _quote(fact: Fact[Optic], name: str) -> list[Evidence]:
+    return (fact.field(name) or fact).quote()
 
 
 def _bounds(limits: Range) -> Record:

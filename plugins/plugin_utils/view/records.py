@@ -17,16 +17,19 @@ class Cited(NamedTuple):
     quote: Callable[[], list[Evidence]]
 
 
+_WITH_SOURCE = frozenset((Fact, Cited))
+
+
 class Recorder:
     def __init__(self, cites: bool) -> None:
-        self._cites = cites
+        self.cites = cites
         # By the identity of a record, which is kept too so that its identity is not used again.
         self._sources: dict[int, tuple[Record, Record]] = {}
 
     def record(self, **cells: Any) -> Record:
         """A cell is a Fact, a Cited or a plain value."""
-        record = {name: cell.value if type(cell) in (Fact, Cited) else cell for name, cell in cells.items()}
-        if self._cites:
+        record = {name: cell.value if type(cell) in _WITH_SOURCE else cell for name, cell in cells.items()}
+        if self.cites:
             self._sources[id(record)] = record, cells
         return record
 

@@ -1,2 +1,6 @@
 ---
+# The five inspection checks of the vendor's toolkit, ascend-fd-tk. Their limits in ../limits.yml are already its own.
 extends: default
+checks:
+  "off": ["*"]
+  "on": [port.*]

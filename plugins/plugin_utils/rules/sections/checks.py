@@ -117,7 +117,8 @@ def _check(reader: NodeReader, node: yaml.Node) -> Check:
 
 
 def _condition(reader: NodeReader, node: yaml.Node, each: str) -> str:
-    if not isinstance(node, yaml.ScalarNode) or not node.tag.startswith("tag:"):
+    mark = node.start_mark
+    if not isinstance(node, yaml.ScalarNode) or (mark.buffer or "").startswith("!", mark.pointer):
         # YAML takes a leading `!` for a tag and drops it, which would turn the condition around.
         raise reader.error(node, "YAML reads this expression as something else; put it in double quotes")
     return _verified(reader, node, reader.scalar(node), each, condition=True)
