@@ -16,8 +16,8 @@
     - name: Start the simulator
       npuops.ascend.demo_cluster:
         state: started
-        task: "{{ ascend_demo_task | default('triage') }}"
-        seed: "{{ ascend_demo_seed | default(1) }}"
+        task: "{{ ascend_demo_task | default('', true) | trim or 'triage' }}"
+        seed: "{{ ascend_demo_seed | default('') | string | trim or 1 }}"
         faults: "{{ ascend_demo_faults | default('demo') }}"
         switched_off: "{{ ascend_demo_off | default([]) }}"
         output: "{{ ascend_output }}"

@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 from ansible.errors import AnsibleActionFail
 from ansible.plugins.action import ActionBase
 
+from ..plugin_utils.answers import read_answer
 from ..plugin_utils.errors import InputError
 
 
@@ -18,7 +19,8 @@ class LibraryAction(ActionBase):  # type: ignore[misc]
 
     def run(self, tmp: None = None, task_vars: dict[str, Any] | None = None) -> dict[str, Any]:
         super().run(tmp, task_vars)
-        _, arguments = self.validate_argument_spec(self.ARGUMENTS)
+        _, given = self.validate_argument_spec(self.ARGUMENTS)
+        arguments = {name: read_answer(name, value) for name, value in given.items()}
         act = self.check if self._task.check_mode else self.act
         try:
             return {"changed": False, **act(arguments, task_vars or {})}

@@ -16,14 +16,18 @@ from ansible.plugins.loader import connection_loader
 from ansible.release import __version__
 from ansible.vars.plugins import get_vars_from_inventory_sources, get_vars_from_path
 
-from ..plugin_utils.collect.logins import Login, choose_login
+from ..plugin_utils.answers import read_answer
+from ..plugin_utils.collect.logins import Login, choose_login, with_fallback
 from ..plugin_utils.collect.sessions import Access
 from ..plugin_utils.errors import InputError
+from ..plugin_utils.workflow import is_slice
 from ._collecting import ssh_target
 
+_GROUPS = {"bmc": "bmcs", "switch": "switches"}
 # As in Ansible, a later name wins.
 _USER = ("ansible_user", "ansible_ssh_user")
 _PASSWORD = ("ansible_password", "ansible_ssh_pass", "ansible_ssh_password")
+_SECRETS = (*_PASSWORD, "ascend_bmc_password", "ascend_switch_password")
 _KEY_FILE = ("ansible_private_key_file", "ansible_ssh_private_key_file")
 # Before ansible-core 2.19, a template that gives "[1]" or "True" would stop being text.
 _KEEP_TEXT = {"convert_data": False} if tuple(map(int, __version__.split(".")[:2])) < (2, 19) else {}
@@ -39,12 +43,13 @@ class Variables:
     def __call__(self, name: str, layer: Mapping[str, Any] | None = None) -> Any:
         raw = (self.values if layer is None else layer).get(name)
         try:
-            value = self._templar.template(raw, **_KEEP_TEXT) if name in _PASSWORD else self._templar.template(raw)
+            value = self._templar.template(raw, **_KEEP_TEXT) if name in _SECRETS else self._templar.template(raw)
             # A vaulted value of those releases is decrypted when it is made text.
-            return str(value) if getattr(value, "__ENCRYPTED__", False) else value
+            value = str(value) if getattr(value, "__ENCRYPTED__", False) else value
         except AnsibleError:
             # Ansible's own message could quote the value.
             raise InputError(f"{name} uses an undefined variable, a bad template or a vault that is locked") from None
+        return read_answer(name, value) if name.startswith("ascend_") and name not in _SECRETS else value
 
     def login(self, layer: Mapping[str, Any] | None = None) -> Login:
         def last(names: tuple[str, ...]) -> str | None:
@@ -52,6 +57,11 @@ class Variables:
             return next((str(value) for value in values if value not in (None, "")), None)
 
         return Login(last(_USER), last(_PASSWORD), last(_KEY_FILE))
+
+    def login_of_kind(self, kind: str) -> Login:
+        """What an AWX credential gives all BMCs, or all switches."""
+        user, password = (self(f"ascend_{kind}_{part}") for part in ("user", "password"))
+        return Login(*(None if value in (None, "") else str(value) for value in (user, password)))
 
 
 class Inventory:
@@ -74,15 +84,19 @@ class Inventory:
         )
         return Variables(values, self._action._templar.copy_with_new_env(available_variables=values))
 
-    def access(self, name: str, share_login: bool) -> Access:
+    def access(self, name: str, kind: str, share_login: bool) -> Access:
         """How to reach a BMC or a switch. Raises VisitEnded if it has no login that it may use."""
         variables = self.variables(name)
-        own = variables.login(self._own_variables(name))
+        # A slice lacks most hosts, and so cannot tell which groups and passwords are theirs.
+        blind = is_slice(variables)
+        own = with_fallback(
+            variables.login(self._own_variables(name, _GROUPS[kind] if blind else None)), variables.login_of_kind(kind)
+        )
         # The inherited password may be one that only hosts can template.
         has_secret = own.password or own.key_file
         inherited = variables.login(_only(variables.values, _USER) if has_secret else None)
         login = choose_login(
-            own, inherited, self._general_login, share_login, lambda value: value in self._host_secrets
+            own, inherited, self._general_login, share_login, lambda value: blind or value in self._host_secrets
         )
         ssh = self._ssh_plugin
         names = set(constants.config.get_plugin_vars("connection", "ssh")) - {*_USER, *_PASSWORD, *_KEY_FILE}
@@ -94,10 +108,12 @@ class Inventory:
         except (AnsibleError, ValueError) as error:
             raise InputError(f"its ssh settings cannot be used: {error}") from None
 
-    def _own_variables(self, name: str) -> dict[str, Any]:
-        """What is set for the device, or for those of its groups that hold no NPU host."""
+    def _own_variables(self, name: str, within: str | None) -> dict[str, Any]:
+        """What is set for the device, or for those of its groups that hold no NPU host and lie `within` a group."""
         host = self._inventory.get_host(name)
         groups = sort_groups([group for group in host.get_groups() if group.name not in self._shared_groups])
+        if within:
+            groups = [group for group in groups if within in {each.name for each in (group, *group.get_ancestors())}]
         loader = self._action._loader
         values = dict(get_group_vars(groups))
         for entities, inline in ((groups, {}), ([host], host.get_vars())):

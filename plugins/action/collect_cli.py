@@ -25,7 +25,7 @@ class ActionModule(CollectAction):
         devices: dict[Device, Access | VisitEnded] = {}
         for device in run.devices("bmc", "switch"):
             try:
-                devices[device] = inventory.access(device.name, run.options(device).share_login)
+                devices[device] = inventory.access(device.name, device.kind, run.options(device).share_login)
             except VisitEnded as ended:
                 devices[device] = ended
             except InputError as error:

@@ -52,7 +52,9 @@ class ActionModule(LibraryAction):
         inventory = Inventory(self, task_vars, arguments["host_group"], arguments["control_group"])
         general = inventory.variables(task_vars["inventory_hostname"])
         profile = load_profile(str(general("ascend_profile") or ""))
-        run_options = read_run_options(general)._replace(keywords=keywords(profile))
+        run_options = read_run_options(general)._replace(
+            keywords=keywords(profile), playbook=general("_ascend_bundle_of")
+        )
         if arguments["output"]:
             run_options = run_options._replace(output=output_folder(arguments["output"]), archive=None)
         groups = {kind: arguments[f"{kind}_group"] for kind in _KINDS}

@@ -18,12 +18,14 @@ class ActionModule(CollectAction):
         verdict, summary = verdict_of(outcomes), render(outcomes, rollout.language, self._task.check_mode)
         if not hand_over("toolbox", verdict, summary):
             self.show(summary)
-        result = {"verdict": verdict, "ready": [name for name, each in outcomes.items() if each.verdict == "healthy"]}
+        ready = [name for name, each in outcomes.items() if each.verdict == "healthy"]
+        counts = {"playbook": "toolbox", "verdict": verdict, "devices": len(outcomes), "ready": len(ready)}
+        result = {"verdict": verdict, "ready": ready, "artifacts": {"ascend_summary": counts}}
         failures = sum(outcome.failed for outcome in outcomes.values())
         if failures:
-            return {**result, "failed": True, "msg": f"the package is not installed on {failures} of the hosts"}
+            return {**result, "failure": f"the package is not installed on {failures} of the hosts"}
         if verdict in rollout.fail_on:
-            return {**result, "failed": True, "msg": f"the verdict is {verdict}, which ascend_fail_on names"}
+            return {**result, "failure": f"the verdict is {verdict}, which ascend_fail_on names"}
         return result
 
     check = act

@@ -8,6 +8,7 @@ author: The npuops.ascend developers
 description:
   - Reads bundles, dumps and saved command output on the controller, and contacts no device.
   - Writes C(report.json), a CSV and a summary into a new folder under O(output), and prints the summary.
+  - Sends the report to the host that the variable C(ascend_archive_url) names, if any.
   - Run it once, delegated to localhost. The role C(npuops.ascend.diagnose) does that.
 options:
   inputs:
@@ -19,7 +20,7 @@ options:
     description: Where bundles and reports are kept. The default is C(~/.npuops).
     type: str
   profile:
-    description: V(default), or a YAML file of limits and expected hardware.
+    description: V(default), V(strict), V(vendor), or a YAML file of limits, checks and waivers.
     type: str
   language:
     description: V(en), the default, or V(zh).
@@ -28,7 +29,9 @@ options:
     description: Collected evidence older than this is stale. Seconds, or a form like V(30m). The default is V(6h).
     type: raw
   fail_on:
-    description: Verdicts that fail the task, after the report is written. For V(acceptance) the default is V(faulty,incomplete), which V(none) lifts.
+    description:
+      - Verdicts that fail the task, after the report is written.
+      - For V(acceptance) the default is V(faulty,incomplete), which V(none) lifts.
     type: raw
   lld:
     description: The site's C(LLD.xlsx), for rooms, racks and each host's L1 switch.
@@ -45,7 +48,9 @@ options:
     description: Judge only this job, of those in the logs.
     type: raw
   save_baseline:
-    description: A file in which to save a healthy acceptance run as a baseline. Any other run fails the task, after the report is written.
+    description:
+      - A file in which to save a healthy acceptance run as a baseline.
+      - Any other run fails the task, after the report is written.
     type: str
   playbook:
     description: The name that the report is filed under. With V(demo), O(bundle) alone is judged, as simulated.
@@ -54,6 +59,10 @@ options:
     default: diagnose
   validate_only:
     description: Only check the settings, as a playbook does before it contacts any device.
+    type: bool
+    default: false
+  defer_failure:
+    description: Return RV(failure) instead of failing, so that RV(artifacts) can be given to C(set_stats) first.
     type: bool
     default: false
 attributes:
@@ -84,5 +93,13 @@ drain:
 report:
   description: The path of C(report.json).
   returned: when a report was written
+  type: str
+artifacts:
+  description: The data for C(set_stats), which is C(ascend_summary).
+  returned: when a report was written
+  type: dict
+failure:
+  description: Why the play should fail.
+  returned: when O(fail_on) names the verdict, or an output could not be delivered
   type: str
 """

@@ -27,4 +27,12 @@ ready:
   type: list
   elements: str
   returned: always
+artifacts:
+  description: The data for C(set_stats), which is C(ascend_summary).
+  type: dict
+  returned: always
+failure:
+  description: Why the play should fail. The role fails it, once the artifacts are set.
+  type: str
+  returned: when an installation failed, or C(ascend_fail_on) names the verdict
 """

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import io
+import itertools
 import os
 import sys
 import traceback
@@ -19,7 +20,7 @@ INTERRUPTED = 130
 _OPTIONS = {
     "--output": ("FOLDER", "where bundles and reports go (default: ~/.npuops)"),
     "--language": ("en|zh", "the language of reports"),
-    "--profile": ("FILE", "a YAML file of limits and expected hardware"),
+    "--profile": ("NAME_OR_FILE", "default, strict, vendor, or a YAML file of limits, checks and waivers"),
     "--max-age": ("TIME", "collected evidence older than this is stale, such as 30m or 2d (default: 6h)"),
     "--lld": ("FILE", "the site's LLD.xlsx, for rooms, racks and each host's L1"),
     "--cabling": ("FILE", "a cabling plan as CSV, for links that are down"),
@@ -39,6 +40,12 @@ _OPTIONS = {
     "--package": ("FILE_OR_FOLDER", "the ToolBox's .run file, or a folder with one for each architecture"),
     "--sha256": ("DIGESTS", "the checksums that the packages must have"),
     "--archive": ("FILE", "also pack what is collected into this .tar.gz, to carry it to another controller"),
+    "--keep": ("TIME", "how long inspections stay in the history, such as 30d or forever (default: 90d)"),
+    "--notify-file": ("FILE", "Apprise URLs to tell of changes, one on each line"),
+    "--prometheus-file": ("FILE", "write metrics to this .prom file, for the node exporter"),
+    "--archive-url": ("URL", "keep reports and history on this host too, as in ssh://user@host/folder"),
+    "--archive-key": ("FILE", "the private key for the archive host"),
+    "--archive-known-hosts": ("FILE", "a known_hosts file with the archive host's key"),
 }
 _SWITCHES = {
     "--out-of-service": "declare that no scheduler will place jobs on these hosts",
@@ -54,6 +61,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
             stream.reconfigure(errors="backslashreplace")  # A console may lack Chinese; that must not end the run.
     parser = _parser()
     options, rest = parser.parse_known_args(arguments)
+    if options.command == "inspect":
+        # Inputs cannot be told from the values of Ansible's options, so with those only leading words count.
+        options.inputs = list(itertools.takewhile(lambda word: not word.startswith("-"), rest))
+        rest = rest[len(options.inputs) :]
+        if options.inputs and not rest:
+            options.run = offline.inspect
     if rest and options.run is not online.run_playbook:
         # argparse leaves behind any input that follows an option.
         if "inputs" not in options or any(word.startswith("-") for word in rest):
@@ -102,6 +115,18 @@ def _parser() -> argparse.ArgumentParser:
     reading = ("--job", "--job-logs", "--since", "--archive", "--deep", "--loopback", "--allow")
     add("triage", "collect from the inventory's devices, then diagnose", *judging, *reading, passes_on=True)
     add("collect", "read the inventory's devices into a bundle", "--output", "--language", *reading, passes_on=True)
+
+    telling = (
+        "--keep",
+        "--notify-file",
+        "--prometheus-file",
+        "--archive-url",
+        "--archive-key",
+        "--archive-known-hosts",
+    )
+    purpose = "check the inventory's devices, or saved INPUTs, against a profile and tell what changed"
+    inspect = add("inspect", purpose, *judging, *telling, *reading[:3], passes_on=True)
+    inspect.usage = "%(prog)s [INPUT ...] [options]"
 
     installing = ("--package", "--sha256", "--allow", "--language")
     add("toolbox", "check the hosts' Ascend software and install the ToolBox", *installing, passes_on=True)

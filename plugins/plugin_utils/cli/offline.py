@@ -7,7 +7,8 @@ import json
 import sys
 from pathlib import Path
 
-from .. import diagnosis, parsers
+from .. import diagnosis, parsers, routine
+from ..archive.host import read_archive
 from ..errors import InputError
 from ..evidence.clean import clean as clean_output
 from ..files import output_folder
@@ -34,6 +35,17 @@ def diagnose(options: argparse.Namespace) -> int:
             raise
         print(f"npuops: {error}", file=sys.stderr)
     return EXIT_STATUS[report["verdict"]]
+
+
+def inspect(options: argparse.Namespace) -> int:
+    names = ("inputs", "output", "profile", "language", "max_age", "lld", "cabling", "job", "keep")
+    settings = read_settings(**{name: getattr(options, name) for name in names})
+    archive = read_archive(options.archive_url, options.archive_key, options.archive_known_hosts)
+    outcome = routine.inspect(
+        settings, routine.read_outlets(None, options.notify_file, options.prometheus_file, archive)
+    )
+    print(outcome.text())
+    return EXIT_STATUS[outcome.standing]
 
 
 def parse(options: argparse.Namespace) -> int:

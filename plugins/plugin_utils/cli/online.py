@@ -42,6 +42,12 @@ _VARIABLES = (
     "retest",
     "cancel",
     "save_baseline",
+    "keep",
+    "notify_file",
+    "prometheus_file",
+    "archive_url",
+    "archive_key",
+    "archive_known_hosts",
     "toolbox_package",
     "toolbox_sha256",
     "demo_task",
@@ -67,11 +73,13 @@ def version() -> str:
 def run_playbook(options: argparse.Namespace) -> int:
     """Ansible keeps the terminal, so that its prompts for passwords work; the summary follows its recap."""
     # Marked unsafe, a value such as a path is never taken for a template.
-    variables = {
+    variables: dict[str, object] = {
         f"ascend_{name}": {"__ansible_unsafe": value}
         for name in _VARIABLES
         if (value := getattr(options, name.removeprefix("toolbox_"), None)) is not None
     }
+    if getattr(options, "inputs", None):
+        variables["ascend_inputs"] = [{"__ansible_unsafe": name} for name in options.inputs]
     playbook = COLLECTION / "playbooks" / f"{options.command}.yml"
     command = [
         _ansible_program("ansible-playbook"),

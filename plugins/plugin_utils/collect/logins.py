@@ -22,6 +22,13 @@ class Login:
     key_file: str | None = None
 
 
+def with_fallback(own: Login, of_kind: Login) -> Login:
+    """A device's own secret comes before the login that all of its kind share."""
+    if own.password or own.key_file or not of_kind.password:
+        return own
+    return Login(of_kind.user or own.user, of_kind.password)
+
+
 def choose_login(own: Login, inherited: Login, general: Login, share: bool, hosts_use: Callable[[str], bool]) -> Login:
     """Pick one secret. With neither a password nor a key file in the result, ssh offers its default keys.
 

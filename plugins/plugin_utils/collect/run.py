@@ -43,6 +43,8 @@ class RunOptions(NamedTuple):
     sessions: int
     keywords: dict[str, list[str]] | None = None
     """By kind of log, the strings that make a line worth keeping. With None, the probe keeps all errors."""
+    playbook: str | None = None
+    """An inspection marks its bundles, since those expire with its history."""
 
 
 def read_run_options(variable: Lookup) -> RunOptions:
@@ -95,7 +97,7 @@ class Run:
             scratch = Path(tempfile.mkdtemp(prefix="npuops-", dir=parent))
         install_askpass(scratch)
         plan = {
-            "bundle": str(create_bundle(options.output, list(devices))),
+            "bundle": str(create_bundle(options.output, list(devices), playbook=options.playbook)),
             "dumps": str(options.output / _DUMPS),
             "archive": options.archive and str(options.archive),
             "language": options.language,

@@ -18,7 +18,7 @@ argument_specs:
         type: str
         default: en
       ascend_profile:
-        description: C(default), or a YAML file with the order and the floors.
+        description: C(default), C(strict), or a YAML file with the order and the floors.
         type: str
         default: default
       ascend_retest:

@@ -19,3 +19,7 @@ ascend_job: ""
 ascend_job_logs: []
 ascend_since: 24h
 ascend_log_timeout: 60s
+ascend_bmc_user: ""
+ascend_bmc_password: ""
+ascend_switch_user: ""
+ascend_switch_password: ""

@@ -80,3 +80,19 @@ argument_specs:
         description: The time for the logs of one host. With 0, no log is read.
         type: raw
         default: 60s
+      ascend_bmc_user:
+        description: The account of all BMCs that have no password or key of their own.
+        type: raw
+        default: ""
+      ascend_bmc_password:
+        description: The password of all BMCs that have no password or key of their own.
+        type: raw
+        default: ""
+      ascend_switch_user:
+        description: The account of all switches that have no password or key of their own.
+        type: raw
+        default: ""
+      ascend_switch_password:
+        description: The password of all switches that have no password or key of their own.
+        type: raw
+        default: ""

@@ -9,3 +9,6 @@ ascend_cabling: ""
 ascend_fail_on: []
 ascend_job: ""
 ascend_save_baseline: ""
+ascend_archive_url: ""
+ascend_archive_key: ""
+ascend_archive_known_hosts: ""

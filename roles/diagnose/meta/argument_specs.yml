@@ -21,7 +21,7 @@ argument_specs:
         type: str
         default: en
       ascend_profile:
-        description: C(default), or a YAML file of limits and expected hardware.
+        description: C(default), C(strict), C(vendor), or a YAML file of limits, checks and waivers.
         type: str
         default: default
       ascend_max_age:
@@ -46,5 +46,17 @@ argument_specs:
         default: ""
       ascend_save_baseline:
         description: A file in which to save a healthy acceptance run, as a baseline that a later profile can name.
+        type: str
+        default: ""
+      ascend_archive_url:
+        description: An archive host that also gets the report, as C(ssh://user@host:22/folder) or C(user@host:folder).
+        type: str
+        default: ""
+      ascend_archive_key:
+        description: The file of the private key for the archive host. Empty for the keys that C(ssh) finds by itself.
+        type: str
+        default: ""
+      ascend_archive_known_hosts:
+        description: A C(known_hosts) file with the archive host's key. Empty for the user's own.
         type: str
         default: ""

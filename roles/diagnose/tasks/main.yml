@@ -13,6 +13,13 @@
     save_baseline: "{{ ascend_save_baseline }}"
     playbook: "{{ _ascend_playbook | default('diagnose') }}"
     bundle: "{{ _ascend_judged_bundle | default('') }}"
+    defer_failure: true
   run_once: true
   delegate_to: localhost
   register: ascend_result
+
+- name: Conclude
+  ansible.builtin.import_role:
+    name: npuops.ascend.conclude
+  vars:
+    _ascend_outcome: "{{ ascend_result }}"

@@ -19,7 +19,7 @@ argument_specs:
         type: str
         default: en
       ascend_profile:
-        description: C(default), or a YAML file of limits and expected hardware.
+        description: C(default), C(strict), C(vendor), or a YAML file of limits, checks and waivers.
         type: str
         default: default
       ascend_max_age:

@@ -1,0 +1,18 @@
+---
+# ansible-builder build --file awx/execution-environment.yml --tag npuops-ee
+# For another base of the RHEL 9 family, add --build-arg EE_BASE_IMAGE=NAME.
+# The collection itself comes with the AWX project, so the image outlasts its releases.
+version: 3
+images:
+  base_image:
+    name: almalinux:9
+dependencies:
+  python_interpreter:
+    package_system: python3.11
+    python_path: /usr/bin/python3.11
+  ansible_core:
+    package_pip: ansible-core>=2.15
+  ansible_runner:
+    package_pip: ansible-runner>=2.3
+  python: ../meta/ee-requirements.txt
+  system: ../meta/ee-bindep.txt

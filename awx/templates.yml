@@ -1,0 +1,182 @@
+---
+# awx import --conf.format yaml < awx/templates.yml
+# What is listed under `existing` must be there first; docs/awx.md says how. The import ignores that key.
+existing:
+  - &organization {type: organization, name: Default}
+  - &project {type: project, name: npuops, organization: *organization}
+  - &inventory {type: inventory, name: npuops, organization: *organization}
+  - &environment {type: execution_environment, name: npuops}
+  - &hosts
+    type: credential
+    name: npuops hosts
+    organization: *organization
+    credential_type: {type: credential_type, name: Machine, kind: ssh}
+  - &bmcs
+    type: credential
+    name: npuops BMCs
+    organization: *organization
+    credential_type: {type: credential_type, name: npuops BMC, kind: cloud}
+  - &switches
+    type: credential
+    name: npuops switches
+    organization: *organization
+    credential_type: {type: credential_type, name: npuops switch, kind: cloud}
+  - &notifications
+    type: credential
+    name: npuops notifications
+    organization: *organization
+    credential_type: {type: credential_type, name: npuops notifications, kind: cloud}
+  - &archive
+    type: credential
+    name: npuops archive
+    organization: *organization
+    credential_type: {type: credential_type, name: npuops archive, kind: cloud}
+
+job_templates:
+  - &template
+    name: npuops inspect
+    description: Inspects the whole fleet in one job
+    natural_key: {type: job_template, name: npuops inspect, organization: *organization}
+    job_type: run
+    project: *project
+    inventory: *inventory
+    execution_environment: *environment
+    playbook: playbooks/inspect.yml
+    forks: 50
+    timeout: 7200
+    allow_simultaneous: false
+    ask_limit_on_launch: true
+    survey_enabled: true
+    related:
+      credentials: [*hosts, *bmcs, *switches, *notifications, *archive]
+      survey_spec: &inspection_survey
+        name: Inspection
+        description: What to check, and when to fail
+        spec:
+          - &profile
+            variable: ascend_profile
+            question_name: Profile / 巡检配置
+            question_description: default, strict, vendor, or the path of a YAML file
+            type: text
+            required: false
+            default: default
+            min: 0
+            max: 1024
+          - &language
+            variable: ascend_language
+            question_name: Language / 语言
+            question_description: Of the report and the messages
+            type: multiplechoice
+            required: false
+            choices: [en, zh]
+            default: en
+          - variable: ascend_fail_on
+            question_name: Fail on / 判为失败的结论
+            question_description: The verdicts that fail the job, once the report is written
+            type: multiplechoice
+            required: false
+            choices: ["faulty,incomplete", faulty, incomplete, none]
+            default: faulty,incomplete
+
+  - <<: *template
+    name: npuops triage
+    description: Reads the fleet and names what made a job fail
+    natural_key: {type: job_template, name: npuops triage, organization: *organization}
+    playbook: playbooks/triage.yml
+    related:
+      credentials: [*hosts, *bmcs, *switches, *archive]
+      survey_spec:
+        name: Triage
+        description: Which job to look at
+        spec:
+          - variable: ascend_job
+            question_name: Job / 任务
+            question_description: namespace/name, a name or a pattern. Empty for all
+            type: text
+            required: false
+            default: ""
+            min: 0
+            max: 512
+          - variable: ascend_job_logs
+            question_name: Log folders / 日志目录
+            question_description: More folders on the hosts that hold job logs, one on each line
+            type: textarea
+            required: false
+            default: ""
+            min: 0
+            max: 4096
+          - variable: ascend_since
+            question_name: Look back / 回溯时长
+            question_description: Such as 2h or 3d
+            type: text
+            required: false
+            default: 24h
+            min: 0
+            max: 32
+          - *profile
+          - *language
+
+  # With localhost in the limit, a slice that holds none of the plane's devices still succeeds.
+  - <<: *template
+    name: npuops collect hosts
+    description: Reads the hosts in slices, for the workflow
+    natural_key: &collect_hosts {type: job_template, name: npuops collect hosts, organization: *organization}
+    limit: npu_hosts:control_hosts:localhost
+    job_slice_count: 3
+    extra_vars: "ascend_stage: collect"
+    ask_limit_on_launch: false
+    survey_enabled: false
+    related:
+      credentials: [*hosts, *archive]
+
+  - <<: *template
+    name: npuops collect BMCs and switches
+    description: Reads the management plane, for the workflow
+    natural_key: &collect_others {type: job_template, name: npuops collect BMCs and switches, organization: *organization}
+    limit: bmcs:switches:localhost
+    extra_vars: "ascend_stage: collect"
+    ask_limit_on_launch: false
+    survey_enabled: false
+    related:
+      credentials: [*bmcs, *switches, *archive]
+
+  - <<: *template
+    name: npuops merge
+    description: Judges the workflow's bundles against the whole inventory
+    natural_key: &merge {type: job_template, name: npuops merge, organization: *organization}
+    extra_vars: "ascend_stage: merge"
+    ask_limit_on_launch: false
+    survey_enabled: false
+    related:
+      credentials: [*notifications, *archive]
+
+workflow_job_templates:
+  # Its name must differ from those of its job templates: that is how a job knows that it is no slice.
+  - name: npuops fleet inspection
+    description: Collects on each network plane, then judges once
+    natural_key: &workflow {type: workflow_job_template, name: npuops fleet inspection, organization: *organization}
+    organization: *organization
+    allow_simultaneous: false
+    survey_enabled: true
+    related:
+      survey_spec: *inspection_survey
+      workflow_nodes:
+        - identifier: merge
+          natural_key: &last {type: workflow_job_template_node, identifier: merge, workflow_job_template: *workflow}
+          unified_job_template: *merge
+          all_parents_must_converge: true
+        - identifier: hosts
+          natural_key: {type: workflow_job_template_node, identifier: hosts, workflow_job_template: *workflow}
+          unified_job_template: *collect_hosts
+          related:
+            always_nodes: [*last]
+        - identifier: management
+          natural_key: {type: workflow_job_template_node, identifier: management, workflow_job_template: *workflow}
+          unified_job_template: *collect_others
+          related:
+            always_nodes: [*last]
+      schedules:
+        - name: Nightly
+          natural_key: {type: schedule, name: Nightly, unified_job_template: *workflow}
+          rrule: DTSTART;TZID=Asia/Shanghai:20250101T023000 RRULE:FREQ=DAILY;INTERVAL=1
+          enabled: true

@@ -1,0 +1,28 @@
+---
+# Checks the fleet against a profile and tells what has changed. docs/inspection.md has the settings.
+- name: Check the settings
+  hosts: &everything >-
+    {{ ["npu_hosts", "control_hosts", "bmcs", "switches"] | select("in", groups) | list + ["localhost"] }}
+  gather_facts: false
+  strategy: linear
+  tasks:
+    - name: Check the settings
+      ansible.builtin.import_role:
+        name: npuops.ascend.inspect
+        tasks_from: start
+
+- name: Collect
+  ansible.builtin.import_playbook: collect.yml
+  vars:
+    _ascend_bundle_of: inspect
+  when: _ascend_inspection.collect
+
+- name: Inspect
+  hosts: *everything
+  gather_facts: false
+  strategy: linear
+  tasks:
+    - name: Inspect
+      ansible.builtin.import_role:
+        name: npuops.ascend.inspect
+        tasks_from: judge

@@ -1,0 +1,61 @@
+"""Inspects what was collected, or in a slice hands it on."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any, ClassVar
+
+from ..plugin_utils import routine
+from ..plugin_utils.handover import hand_over
+from ..plugin_utils.settings import Settings, check_groups, read_settings
+from ..plugin_utils.workflow import bundle_artifact, handed_bundles, read_stage
+from ._judging import CONTROL_GROUP, GROUPS, JudgingAction, archive_of
+
+_TEXTS = ("output", "profile", "language", "max_age", "lld", "cabling", "job", "keep")
+
+
+class ActionModule(JudgingAction):
+    ARGUMENTS: ClassVar[dict[str, Any]] = {
+        "bundle": {"type": "str"},
+        "validate_only": {"type": "bool", "default": False},
+    }
+
+    def act(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
+        settings, outlets, stage = self._read(task_vars)
+        if arguments["validate_only"]:
+            return {"collect": stage in ("live", "collect")}
+        bundle = Path(arguments["bundle"]) if arguments["bundle"] else None
+        if bundle and stage == "collect":
+            self.show(routine.hand_on(bundle, settings, outlets.archive))
+            hand_over("inspect", "incomplete")
+            return {"artifacts": bundle_artifact(bundle.name)}
+        if stage == "merge":
+            fleet = self.devices(task_vars, task_vars["groups"]["all"], {**GROUPS, CONTROL_GROUP: "host"})
+            outcome = routine.inspect(settings, outlets, inventory=fleet, slices=handed_bundles(task_vars))
+        else:
+            devices = self.devices(task_vars, task_vars["ansible_play_hosts_all"])
+            outcome = routine.inspect(settings, outlets, inventory=devices, bundle=bundle)
+        return self.conclude(outcome, "inspect", settings.fail_on)
+
+    def check(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
+        if arguments["validate_only"]:
+            return self.act(arguments, task_vars)
+        return {"skipped": True, "msg": "check mode writes no report"}
+
+    def _read(self, task_vars: dict[str, Any]) -> tuple[Settings, routine.Outlets, str]:
+        variables = self.variables(task_vars)
+
+        def text(name: str) -> str:
+            value = variables(f"ascend_{name}")
+            return "" if value is None else str(value)
+
+        check_groups(task_vars["groups"], GROUPS)
+        settings = read_settings(
+            inputs=variables("ascend_inputs"),
+            fail_on=variables("ascend_fail_on") or "faulty,incomplete",
+            **{name: text(name) for name in _TEXTS},
+        )
+        outlets = routine.read_outlets(
+            variables("ascend_notify"), text("notify_file"), text("prometheus_file"), archive_of(variables)
+        )
+        return settings, outlets, read_stage(variables, bool(settings.inputs))

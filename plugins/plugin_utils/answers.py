@@ -1,0 +1,28 @@
+"""Values as a survey gives them: all text, perhaps padded, with a list on several lines or in brackets."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import yaml
+
+_COLLECTIONS = {
+    *("allow", "deep", "devices", "fail_on", "faults", "inputs", "job_logs", "loopback", "switched_off"),
+    *("test_options", "tests", "tool_path", "toolbox_package", "toolbox_sha256"),
+}
+
+
+def read_answer(name: str, value: Any) -> Any:
+    """`name` is a variable's or an action's argument. A blank becomes "", which stands for the default."""
+    if not isinstance(value, str):
+        return value
+    text = value.strip()
+    if name.removeprefix("ascend_") not in _COLLECTIONS:
+        return text
+    if text[:1] + text[-1:] in ("[]", "{}"):
+        try:
+            return yaml.load(text.encode(), yaml.BaseLoader)
+        except yaml.YAMLError:
+            return text
+    lines = [line.strip() for line in text.splitlines() if line.strip()]
+    return lines if len(lines) > 1 else text

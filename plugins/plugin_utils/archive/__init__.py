@@ -1,0 +1,1 @@
+"""Keeping reports, history and the slices' bundles on an archive host, for controllers that are thrown away."""

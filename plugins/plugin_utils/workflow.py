@@ -1,0 +1,68 @@
+"""A job's part in an AWX workflow, and what it hands to the jobs after it."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+from .errors import InputError, nearest_hint
+
+STAGES = ("auto", "collect", "merge")
+_BUNDLE_KEY = re.compile(r"ascend_bundle_(\d{8}T\d{6}Z)_([0-9a-f]{8})")
+_MOST_NAMES = 20
+
+
+def is_slice(variable: Callable[[str], Any]) -> bool:
+    """AWX gives a slice no variable of its own, but runs it in a workflow job that bears the job template's name."""
+    names = [(variable(f"{p}_workflow_job_name"), variable(f"{p}_job_template_name")) for p in ("awx", "tower")]
+    return any(workflow and workflow == template for workflow, template in names)
+
+
+def refuse_slice(variable: Callable[[str], Any], playbook: str) -> None:
+    if is_slice(variable):
+        raise InputError(
+            f"this job is a slice, and {playbook} would take its devices for the whole fleet; set the job template's "
+            "slicing to 1. If it is not sliced, give the workflow another name than the job template"
+        )
+
+
+def read_stage(variable: Callable[[str], Any], has_inputs: bool) -> str:
+    """Return `collect`, `merge`, `live` or `inputs`."""
+    stage = str(variable("ascend_stage") or "auto").lower()
+    if stage not in STAGES:
+        raise InputError(f"ascend_stage: '{stage}' is not a stage; {nearest_hint(stage, STAGES)}")
+    if stage == "merge" or (stage == "auto" and has_inputs):
+        refuse_slice(variable, "inspect")
+    if stage != "auto":
+        return stage
+    return "inputs" if has_inputs else "collect" if is_slice(variable) else "live"
+
+
+def bundle_artifact(bundle_name: str) -> dict[str, str]:
+    """AWX merges the artifacts of earlier jobs key by key, so each bundle needs a key of its own."""
+    return {f"ascend_bundle_{bundle_name.replace('-', '_')}": bundle_name}
+
+
+def handed_bundles(variable_names: Iterable[str]) -> list[str]:
+    return sorted("-".join(found.groups()) for found in map(_BUNDLE_KEY.fullmatch, variable_names) if found)
+
+
+def summary_of(report: Mapping[str, Any], place: str) -> dict[str, Any]:
+    """Its size does not grow with the fleet: AWX stores it, and gives it to every later job."""
+    roots = [finding for finding in report["findings"] if not finding["caused_by"]]
+    faults = [finding for finding in roots if finding["severity"] != "info" and not finding["waived"]]
+    severities, changes = (Counter(finding[key] for finding in faults) for key in ("severity", "change"))
+    return {
+        "playbook": report["playbook"],
+        "verdict": report["verdict"],
+        **{severity: severities[severity] for severity in ("critical", "warning")},
+        **{change: changes[change] for change in ("new", "worse")},
+        "waived": sum(bool(finding["waived"]) for finding in roots),
+        "devices": len(report["coverage"]),
+        "not_checked": sum(entry["status"] != "checked" for entry in report["coverage"]),
+        "drain_count": len(report["drain"]),
+        "drain": report["drain"][:_MOST_NAMES],
+        "report": place,
+    }

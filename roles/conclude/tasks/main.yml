@@ -1,0 +1,16 @@
+---
+# A task that fails can set no statistics, so the verdict fails the play only here.
+- name: Publish the summary
+  ansible.builtin.set_stats:
+    data: "{{ _ascend_outcome.artifacts }}"
+    aggregate: false
+  run_once: true
+  delegate_to: localhost
+  when: _ascend_outcome.artifacts is defined
+
+- name: Fail if the outcome calls for it
+  ansible.builtin.fail:
+    msg: "{{ _ascend_outcome.failure }}"
+  run_once: true
+  delegate_to: localhost
+  when: _ascend_outcome.failure is defined

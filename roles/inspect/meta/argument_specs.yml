@@ -1,0 +1,73 @@
+---
+argument_specs:
+  main:
+    short_description: Check the fleet against a profile and tell what has changed
+    description:
+      - Reads the devices of the play, unless C(ascend_inputs) is given. It also takes the variables of C(npuops.ascend.collect).
+      - Use it in a play with the C(linear) strategy and no C(serial).
+      - Registers C(ascend_result), with C(verdict), C(drain) and the path of the C(report), and sets the statistic C(ascend_summary).
+    options:
+      ascend_inputs:
+        description: Files, folders or archives to judge instead of reading devices, as a list or separated by commas.
+        type: raw
+        default: []
+      ascend_output:
+        description: The folder on the controller that holds bundles, reports and the history.
+        type: str
+        default: ~/.npuops
+      ascend_language:
+        description: The language of what is printed, reported and sent, C(en) or C(zh).
+        type: str
+        default: en
+      ascend_profile:
+        description: C(default), C(strict), C(vendor), or a YAML file of limits, checks and waivers.
+        type: str
+        default: default
+      ascend_max_age:
+        description: Collected evidence older than this is stale. Seconds, or a form such as C(30m) or C(2d).
+        type: raw
+        default: 6h
+      ascend_lld:
+        description: The site's C(LLD.xlsx), for rooms, racks and each host's L1 switch.
+        type: str
+        default: ""
+      ascend_cabling:
+        description: A cabling plan as CSV, which the links are checked against.
+        type: str
+        default: ""
+      ascend_fail_on:
+        description: Verdicts that fail the play after the report is written. Empty for C(faulty,incomplete), which C(none) lifts.
+        type: raw
+        default: []
+      ascend_keep:
+        description: How long inspections stay in the history, such as C(30d), or C(forever).
+        type: raw
+        default: 90d
+      ascend_notify:
+        description: Apprise URLs to tell of changes. They hold secrets, so keep them in a vault or a credential.
+        type: raw
+        default: []
+      ascend_notify_file:
+        description: A file of Apprise URLs, one on each line.
+        type: str
+        default: ""
+      ascend_prometheus_file:
+        description: A C(.prom) file to write metrics to.
+        type: str
+        default: ""
+      ascend_stage:
+        description: C(collect) only collects, and C(merge) judges the bundles of the workflow's earlier jobs. C(auto) does all, but in a slice only collects.
+        type: str
+        default: auto
+      ascend_archive_url:
+        description: An archive host that keeps reports, history and the slices' bundles, as C(ssh://user@host:22/folder) or C(user@host:folder).
+        type: str
+        default: ""
+      ascend_archive_key:
+        description: The file of the private key for the archive host. Empty for the keys that C(ssh) finds by itself.
+        type: str
+        default: ""
+      ascend_archive_known_hosts:
+        description: A C(known_hosts) file with the archive host's key. Empty for the user's own.
+        type: str
+        default: ""

@@ -1,0 +1,65 @@
+"""The files in awx/, against each other and against the collection."""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import yaml
+
+from support import ROOT
+from support.awx import CREDENTIAL_TYPES, inject
+
+TEMPLATES = yaml.safe_load((ROOT / "awx/templates.yml").read_bytes())
+JOBS = {each["name"]: each for each in TEMPLATES["job_templates"]}
+(WORKFLOW,) = TEMPLATES["workflow_job_templates"]
+OPTIONS = {
+    (path.parents[1].name, name): option
+    for path in ROOT.glob("roles/*/meta/argument_specs.yml")
+    for name, option in yaml.safe_load(path.read_bytes())["argument_specs"]["main"]["options"].items()
+}
+PUBLIC = {name for _, name in OPTIONS}
+
+
+def test_ansible_builder_accepts_the_definition_and_takes_all_that_the_playbooks_need(tmp_path):
+    builder, definition = Path(sys.executable).with_name("ansible-builder"), ROOT / "awx/execution-environment.yml"
+    subprocess.run([builder, "create", "--file", definition, "--context", tmp_path], check=True, capture_output=True)
+    taken = (tmp_path / "_build/requirements.txt").read_text().splitlines()
+    listed = re.search(r"(?s)\ndependencies = \[(.*?)\]", (ROOT / "pyproject.toml").read_text())[1]
+    needed = {each for each in re.findall(r'"(.+)"', listed) if not each.startswith("ansible-")}
+    assert needed and needed <= set(taken)
+    assert "openssh-clients" in (tmp_path / "_build/bindep.txt").read_text()
+
+
+def test_no_argument_spec_refuses_an_answer_in_text():
+    assert {option["type"] for option in OPTIONS.values()} == {"str", "raw"}
+    assert not any("choices" in option or "default" not in option for option in OPTIONS.values())
+
+
+@pytest.mark.parametrize("kind", CREDENTIAL_TYPES, ids=lambda kind: kind["name"])
+def test_a_credential_sets_only_variables_of_ours(tmp_path, kind):
+    variables, environment = inject(tmp_path, kind["name"], **{each["id"]: "x" for each in kind["inputs"]["fields"]})
+    assert set(variables) <= PUBLIC and set(environment) <= {"NPUOPS_NOTIFY"} and (variables or environment)
+    assert all(path.read_text() == "x\n" for path in tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("template", [*JOBS.values(), WORKFLOW], ids=lambda template: template["name"])
+def test_a_template_names_only_what_exists(template):
+    related = template["related"]
+    asked = [question["variable"] for question in related.get("survey_spec", {}).get("spec", ())]
+    assert {*asked, *yaml.safe_load(template.get("extra_vars", "{}"))} <= PUBLIC
+    assert template["survey_enabled"] == bool(asked) and template["natural_key"]["name"] == template["name"]
+    assert template is WORKFLOW or (ROOT / template["playbook"]).is_file()
+    types = {"Machine", *(kind["name"] for kind in CREDENTIAL_TYPES)}
+    assert {each["credential_type"]["name"] for each in related.get("credentials", ())} <= types
+
+
+def test_the_merge_follows_every_collecting_job_however_it_ends():
+    merge, *collecting = WORKFLOW["related"]["workflow_nodes"]
+    job = JOBS[merge["unified_job_template"]["name"]]
+    assert merge["all_parents_must_converge"] and not {"limit", "job_slice_count"} & set(job)
+    assert job["extra_vars"] == "ascend_stage: merge" and WORKFLOW["name"] not in JOBS
+    for node in collecting:
+        assert node["related"] == {"always_nodes": [merge["natural_key"]]}
+        assert JOBS[node["unified_job_template"]["name"]]["extra_vars"] == "ascend_stage: collect"
