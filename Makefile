@@ -36,6 +36,7 @@ lint: $(VENV)/.dev
 docs: $(VENV)/.dev
 	$(VENV)/bin/python tools/parsed_schema.py
 	$(VENV)/bin/python tools/rule_table.py
+	$(VENV)/bin/python tools/view_schema.py
 	$(VENV)/bin/python tools/acceptance_table.py
 
 $(VENV)/bin/pip:
