@@ -38,7 +38,7 @@ class Lane:
             time.sleep(max(0.0, min(read_at + self._counter_interval - time.monotonic(), self._runner.time_left())))
             self.run(command)
 
-    def run(self, command: str) -> Result:
+    def run(self, command: str, keep: str | None = None) -> Result:
         if self._runner.time_left() <= 0:
             raise OutOfTime
         tool = command.split()[0]
@@ -48,6 +48,9 @@ class Lane:
             result = self._runner.run(command)
             self._stuck = result.stuck
             self._timeouts[tool] += result.problem == TIME_LIMIT
+        if keep:
+            lines = result.output.splitlines(keepends=True)
+            result = result._replace(output="".join(line for line in lines if re.search(keep, line)))
         self._results.append(result)
         if result.problem == TIME_LIMIT and self._runner.time_left() <= 0:
             raise OutOfTime
@@ -58,7 +61,7 @@ class Lane:
         # A command that names only the card is the same for each of its chips, and runs once.
         commands = {step["run"].format(**ids): ids for ids in targets if needed <= set(ids)}
         for command, ids in commands.items():
-            result = self.run(command)
+            result = self.run(command, step.get("keep"))
             if result.problem:
                 continue
             if step.get("twice"):

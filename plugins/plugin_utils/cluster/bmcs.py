@@ -6,11 +6,12 @@ from ..parsers import shapes
 from .facts import Fact, device_time
 from .model import Bmc
 from .readings import Readings
+from .systems import bmc_system
 
 
 def build_bmc(readings: Readings) -> Bmc:
     serial = readings.first(shapes.Serial, "ibmc.serial")
-    bmc = Bmc(readings.device, serial.value.serial if serial else None, now=readings.now)
+    bmc = Bmc(readings.device, serial.value.serial if serial else None, now=readings.now, system=bmc_system(readings))
     bmc.active_known = not readings.kinds.isdisjoint(("ibmc.health_events", "ibmc.health"))
     for _, events in readings.all(shapes.BmcEvents, "ibmc.health_events"):
         bmc.active += [events.about(event, event.line) for event in events.value.events]

@@ -48,6 +48,7 @@ def build_cluster(
         coverage=[assess(one, freshness, excused) for one in readings.values()],
         freshness=freshness,
         logs=distinct([log for one in readings.values() for log in logs_in(one.latest)]),
+        plan=site.plan,
     )
 
 

@@ -11,7 +11,7 @@ from ..parsers import Command, shapes
 from .facts import Fact, device_time, fec_mode
 from .model import End, Host, Npu
 from .readings import Readings
-from .series import rise_of
+from .series import last_of, rise_of
 
 DAMAGE_COUNTERS = ("mac_rx_fcs_err_pkt_num", "mac_rx_bad_pkt_num", "roce_rx_err_pkt_num", "roce_verification_err_num")
 PAUSE_COUNTER = "mac_rx_pfc_pkt_num"
@@ -111,6 +111,9 @@ def _add_history(end: End, history: Fact[shapes.LinkHistory]) -> None:
     value = history.value
     end.now = device_time(value.now) or end.now
     end.in_service = bool(value.records or value.up_count)
+    end.up_count = history.field("up_count")
+    if downs_counted := history.field("down_count"):
+        end.totals["link_downs"] = downs_counted
     changes: list[tuple[datetime, shapes.LinkChange]] = [
         (time, record) for record in value.records if (time := device_time(record.time))
     ]
@@ -128,15 +131,19 @@ def _add_settings(ports: _Ports, readings: Readings) -> None:
     for command, address in readings.all(shapes.IpAddress, "hccn.ip"):
         end = ports.of(command)
         ports.npu(command.npu).address = address.value.ip
+        ports.npu(command.npu).ip = address.about(address.value.ip)
         end.in_service = True if address.value.ip else end.in_service
     for command, health in readings.all(shapes.NetHealth, "hccn.net_health"):
         ports.of(command).net_health = health.about(health.value.net_health)
     for command, probe in readings.all(shapes.NetDetect, "hccn.netdetect"):
         ports.of(command).probe_address = probe.value.netdetect not in (None, "0.0.0.0")
+    for _, tls in readings.all(shapes.Tls, "hccn.tls"):
+        ports.npu(tls.value.device).tls = tls.about(tls.value.tls)
     for command, mac in readings.all(shapes.Mac, "hccn.mac"):
         ports.npu(command.npu).mac = mac.value.mac
     for command, heard in readings.all(shapes.HostLldp, "hccn.lldp"):
         ports.of(command).hears_nobody = heard.value.port is None
+        ports.of(command).heard = heard.field("port")
 
 
 def _add_signal(ports: _Ports, readings: Readings) -> None:
@@ -175,5 +182,6 @@ def _add_counters(ports: _Ports, readings: Readings) -> None:
     for command, counters in series:
         end = ports.of(command)
         end.errors += [rise for name in DAMAGE_COUNTERS for rise in rise_of(name, counters[name])]
+        end.totals.update((name, total) for name in DAMAGE_COUNTERS if (total := last_of(counters[name])))
         end.in_service = True if any(fact.value for facts in counters.values() for fact in facts) else end.in_service
         end.pauses += rise_of(PAUSE_COUNTER, counters[PAUSE_COUNTER])

@@ -11,6 +11,7 @@ from .facts import Fact
 from .host_ports import add_ports
 from .model import Host, Npu
 from .readings import Readings
+from .systems import add_disks, add_pcie, host_system
 
 _GENERATION_BY_NAME = (
     (r"950", "950"),
@@ -40,6 +41,9 @@ def build_host(readings: Readings) -> Host:
     add_ports(host, readings)
     _add_silent_chips(host, readings)
     _add_memory(host, readings)
+    add_pcie(host, readings)
+    add_disks(host, readings)
+    host.system = host_system(host, readings)
     return host
 
 
@@ -56,6 +60,7 @@ class _Chips:
             for chip in info.value.chips:
                 npu = self._list(chip.npu, chip.chip, chip.id, info.about(chip.name, chip.line))
                 npu.health.append(info.about(shapes.ChipHealth(health=chip.health), chip.line))
+                npu.temperature = info.about(chip, chip.line).field("temperature_c")
                 if chip.bus_id:
                     npu.bus_id = info.about(chip.bus_id, chip.lines.get("bus_id", [chip.line])[0])
         for _, chip_map in maps:
@@ -131,6 +136,10 @@ def _add_details(chips: _Chips, readings: Readings) -> None:
     for command, hccs in readings.all(shapes.NpuHccs, "npu_smi.hccs"):
         for links in hccs.value.chips:
             chips.of(command, links).hccs = hccs.about(links, links.line)
+    for command, measured in readings.all(shapes.NpuReadings, "npu_smi.common", "npu_smi.temp"):
+        for values in measured.value.chips:
+            npu = chips.of(command, values)
+            npu.temperature = npu.temperature or measured.about(values, values.line).field("temperature_c")
     for _, pods in readings.all(shapes.NpuSuperPod, "npu_smi.spod_info"):
         for place in pods.value.chips:
             chips.host.super_pod, chips.host.server_index = place.super_pod_id, place.server_index
@@ -138,6 +147,7 @@ def _add_details(chips: _Chips, readings: Readings) -> None:
         on_card = chips.on_card(board.value.npu if command.npu is None else command.npu, command.chip)
         for npu in on_card:
             npu.serial = board.value.serial or npu.serial
+            npu.firmware = board.field("firmware_version") or npu.firmware
             if board.value.bus_id and not npu.bus_id and len(on_card) == 1:
                 npu.bus_id = board.about(board.value.bus_id, board.value.lines.get("bus_id", [board.line])[0])
 
@@ -172,6 +182,10 @@ def _add_memory(host: Host, readings: Readings) -> None:
     configured = (
         {entry.device: conf.about(None, entry.line) for entry in conf.value.devices if entry.ip} if conf else {}
     )
+    host.conf = conf
+    for entry in conf.value.devices if conf else ():
+        if conf and entry.device in host.npus:
+            host.npus[entry.device].configured_ip = conf.about(entry, entry.line).field("ip")
     for chip in configured:
         if chip in host.npus and (port := host.npus[chip].ethernet):
             port.in_service = True

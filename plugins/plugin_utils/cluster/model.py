@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 from ..evidence.logs import LogFile
 from ..evidence.records import Device
 from ..parsers import shapes
+from ..site.records import PlannedLink
 from ..superpod import L1Port, l1_ports
 from .coverage import Coverage
 from .facts import Evidence, Fact, Freshness
@@ -33,6 +34,38 @@ class Tally(NamedTuple):
     total: Fact[int]
     rose: bool | None
     """None if it was read only once."""
+
+
+class Pcie(NamedTuple):
+    """A chip's PCIe link. Speeds are in GT/s."""
+
+    width: int
+    speed: float
+    card_width: int
+    card_speed: float
+    slot_width: int | None
+    """What the port above the card can do; None where that was not read."""
+    slot_speed: float | None
+    evidence: list[Evidence]
+
+
+@dataclass
+class System:
+    """What hosts, BMCs and switches all tell of themselves."""
+
+    model: str | None = None
+    versions: dict[str, Fact[str]] = field(default_factory=dict)
+    """Of a host: driver, firmware, cann. Of a BMC: bmc. Of a switch: switch, switch_patch."""
+    uptime: Fact[float] | None = None
+    """In seconds."""
+    clock_skew: Fact[float] | None = None
+    """Seconds ahead of the controller. None for saved output, and for a clock whose zone is not certain."""
+
+    @property
+    def booted(self) -> float | None:
+        """In epoch seconds on the controller's clock, to about a minute."""
+        read_at = self.uptime.source.capture.time if self.uptime else None
+        return None if self.uptime is None or read_at is None else read_at - self.uptime.value
 
 
 @dataclass
@@ -72,9 +105,12 @@ class End:
     probe_address: bool | None = None
     ber: Fact[float] | None = None
     downs: list[Fact[datetime]] = field(default_factory=list)
+    up_count: Fact[int] | None = None
     counted_downs: int = 0
     """Set where the device counts more downs than its few records list."""
     errors: list[Rise] = field(default_factory=list)
+    totals: dict[str, Fact[int]] = field(default_factory=dict)
+    """The last reading of each counter of damaged frames, and of `link_downs`."""
     pauses: list[Rise] = field(default_factory=list)
     deadlocks: list[Rise] = field(default_factory=list)
     alarms: list[Fact[shapes.Notice]] = field(default_factory=list)
@@ -87,6 +123,8 @@ class End:
     cdr: Fact[shapes.CdrSnr] | None = None
     device_log: list[Fact[shapes.DeviceLogEvent]] = field(default_factory=list)
     loopback_tests: dict[int, Fact[shapes.LoopbackTest]] = field(default_factory=dict)
+    heard: Fact[str] | None = None
+    """The neighbour's port, as LLDP names it."""
     hears_nobody: bool = False
     """LLDP was read, and names no neighbour."""
     hccs: HccsPort = field(default_factory=HccsPort)
@@ -149,6 +187,14 @@ class Npu:
     serial: str | None = None
     mac: str | None = None
     address: str | None = None
+    ip: Fact[str | None] | None = None
+    """The live address with its line; the value is None if the chip says that it has none."""
+    configured_ip: Fact[str] | None = None
+    """The address in hccn.conf."""
+    tls: Fact[bool] | None = None
+    firmware: Fact[str] | None = None
+    temperature: Fact[float] | None = None
+    pcie: Pcie | None = None
     health: list[Fact[shapes.ChipHealth]] = field(default_factory=list)
     ecc: Fact[shapes.ChipEcc] | None = None
     hccs: Fact[shapes.ChipHccs] | None = None
@@ -185,6 +231,12 @@ class Host:
     server_index: int | None = None
     l1: Switch | None = None
     l1_joined_by: str | None = None
+    system: System = field(default_factory=System)
+    disks: list[Fact[shapes.Disk]] = field(default_factory=list)
+    inodes: list[Fact[shapes.Disk]] = field(default_factory=list)
+    pcie_denied: bool = False
+    """lspci ran without the right to read the links."""
+    conf: Fact[shapes.HccnConf] | None = None
 
     @property
     def ends(self) -> list[End]:
@@ -222,6 +274,7 @@ class Bmc:
     log: list[Fact[shapes.BmcEvent]] = field(default_factory=list)
     sensors: list[Fact[shapes.Sensor]] = field(default_factory=list)
     snapshots: list[Fact[shapes.OpticSnapshot]] = field(default_factory=list)
+    system: System = field(default_factory=System)
 
 
 @dataclass(eq=False)
@@ -241,6 +294,7 @@ class Switch:
     host_candidates: list[str] = field(default_factory=list)
     """For an L1 whose host is ambiguous."""
     invalid_drops: list[Fact[int]] = field(default_factory=list)
+    system: System = field(default_factory=System)
 
     @property
     def is_l1(self) -> bool:
@@ -269,3 +323,4 @@ class Cluster:
     freshness: Freshness
     logs: list[LogFile]
     """The job logs of each host's latest visit."""
+    plan: list[PlannedLink] = field(default_factory=list)

@@ -2,8 +2,11 @@
 # How much a verdict depends on each kind of output. A kind that is listed nowhere is essential:
 # any failure to read it makes the device partial.
 
-# No rule judges these. They name and join things, so losing one is listed but costs no verdict.
+# No diagnosis rule judges these, so losing one is listed but costs no verdict. Inspection has its own list of needs.
 context:
+  - host.pci_links
+  - host.uptime
+  - host.disks
   - host.hostname
   - host.serial
   - host.date

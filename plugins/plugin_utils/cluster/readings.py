@@ -18,6 +18,8 @@ LOOK_BACK = 8
 VIEW_COMMANDS = ("system-view", "diagnose")
 LACKING = (ErrorKind.UNSUPPORTED.name.lower(), Problem.TOOL_MISSING.value)
 """The problems that say a device has no such command."""
+_OF_THE_MOMENT = ("host.pci_links", "host.uptime", "host.disks")
+"""An earlier reading never stands in for these: it would only make a diagnosis stale."""
 
 P = TypeVar("P", bound=Parsed)
 _Key = tuple[Command, bool]
@@ -108,7 +110,8 @@ class Readings:
     def _fall_back(self, current: dict[_Key, list[Fact[Parsed]]]) -> None:
         """Fill in what the latest visit failed to read. What a whole visit did not ask for is gone."""
         cut_short = self.latest.problem is not None
-        wanted = {failure.command for failure in self.failures if failure.problem not in LACKING}
+        failed = (failure.command for failure in self.failures if failure.problem not in LACKING)
+        wanted = {command for command in failed if command.kind not in _OF_THE_MOMENT}
         for visit in self._earlier_visits if cut_short or wanted else ():
             for key, series in self._read(visit, [], None if cut_short else wanted).items():
                 current.setdefault(key, series)

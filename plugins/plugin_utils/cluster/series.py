@@ -18,3 +18,7 @@ def rise_of(counter: str, readings: Sequence[Fact[int | None]]) -> list[Rise]:
     start, end = first.source.capture.time, last.source.capture.time
     seconds = end - start if start is not None and end is not None and end > start else None
     return [Rise(counter, amount, seconds, first.quote() + last.quote())]
+
+
+def last_of(readings: Sequence[Fact[int | None]]) -> Fact[int] | None:
+    return next((fact.about(fact.value) for fact in reversed(readings) if fact.value is not None), None)

@@ -11,7 +11,8 @@ from .facts import Fact, device_time, fec_mode
 from .hccs_ports import add_hccs
 from .model import End, Switch
 from .readings import Readings
-from .series import rise_of
+from .series import last_of, rise_of
+from .systems import switch_system
 
 _LOOPBACKS = ("internal", "external", "local", "remote")
 _LOGS = ("vrp.logbuffer", "vrp.trapbuffer", "vrp.terminal_monitor")
@@ -27,6 +28,7 @@ def build_switch(readings: Readings) -> Switch:
         addresses=[address for address in (device.address, *(i.management_ip for i in identities)) if address],
         now=readings.now,
         serial=next(iter(esn.value.esn), None) if esn else None,
+        system=switch_system(readings),
     )
     _add_states(switch, readings)
     _add_optics(switch, readings)
@@ -156,8 +158,14 @@ def _add_counters(switch: Switch, readings: Readings) -> None:
                     errors[entry.port, "inErrors", brief.value.kind].append(brief.about(entry.in_errors, entry.line))
     for (port, name, _), facts in errors.items():
         if is_physical(port):
-            switch.port(port).errors += rise_of(name, facts)
+            _add_counter(switch.port(port), name, facts)
     _add_pfc(switch, readings)
+
+
+def _add_counter(end: End, name: str, facts: list[Fact[int | None]]) -> None:
+    end.errors += rise_of(name, facts)
+    if total := last_of(facts):
+        end.totals.setdefault(name, total)
 
 
 def _add_pfc(switch: Switch, readings: Readings) -> None:

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TypeVar
 
 from ..parsers import Command, shapes
-from ..parsers.ports import is_physical, normalise_port
+from ..parsers.ports import full_port, is_physical, normalise_port
 from ..site.records import PlannedLink
 from .directory import Directory
 from .facts import Fact
@@ -73,7 +73,9 @@ class _Wiring:
                 for _, table in self._heard(name, shapes.Neighbors, ("vrp.lldp", "vrp.lldp_brief"), earlier):
                     for neighbor in table.value.neighbors:
                         if is_physical(neighbor.local):
-                            self._join_neighbor(switch.port(neighbor.local), neighbor, how)
+                            end = switch.port(neighbor.local)
+                            end.heard = end.heard if earlier else table.about(neighbor.port, neighbor.line)
+                            self._join_neighbor(end, neighbor, how)
 
     def _learn_names(self) -> None:
         """A dump's folder need not bear its host's name. What the switch calls the far end of a known link does."""
@@ -99,20 +101,23 @@ class _Wiring:
 
     def by_plan(self, plan: Sequence[PlannedLink]) -> None:
         heard = self._heard_now()
+        told = {end for end, far, how in self._unread if how == "lldp" and is_physical(far.component or "")}
         for planned in plan:
             ends = (
                 self._planned(planned.a_device, planned.a_component),
                 self._planned(planned.b_device, planned.b_component),
             )
-            if all(heard.get(end, far.device).lower() == far.device.lower() for end, far in (ends, ends[::-1])):
+            agrees = all(heard.get(end, far.device).lower() == far.device.lower() for end, far in (ends, ends[::-1]))
+            if agrees and told.isdisjoint(ends):
                 self._join(*ends, "cabling_plan")
 
     def _planned(self, device: str, component: str) -> End:
         host, switch = self._hosts.find(device), self._switch(device, device)
         if switch:
+            component = full_port(component, switch.ports)
             return switch.ports.get(component) or End(switch.device.name, component, "switch")
         found = (end for end in host.ends if end.component == component) if host else iter(())
-        scope = "switch" if is_physical(component) else "npu"
+        scope = "npu" if component.startswith("NPU") else "switch"
         return next(found, None) or End(host.device.name if host else device, component, scope)
 
     def _heard_now(self) -> dict[End, str]:

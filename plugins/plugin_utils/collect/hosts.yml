@@ -4,6 +4,7 @@
 #   run    {npu} is the card, {chip} the die on it, {phy} the physical chip id
 #   only   the generations that have the command; otherwise all
 #   twice  counters: read again at the end, so that rules can judge a rise
+#   keep   store only the lines that match
 #   find   ids in the output, for the commands under `then`
 
 usual_folders:
@@ -45,6 +46,13 @@ host:
   - run: cat /usr/local/Ascend/ascend-toolkit/latest/aarch64-linux/ascend_toolkit_install.info
   - run: cat /usr/local/Ascend/ascend-toolkit/latest/x86_64-linux/ascend_toolkit_install.info
   - run: dmidecode -s system-serial-number
+  # Only inspection judges these. The NPUs' PCIe links, then the bridges above them.
+  - run: cat /proc/uptime
+  - {run: "lspci -vvn -d 19e5::1200", keep: &links '^\S|Bus: primary|Lnk(?:Cap|Sta):|access denied'}
+  - {run: "lspci -vvn -d ::0604", keep: *links}
+  # Local file systems only: a dead network mount would hang.
+  - run: df -PTl
+  - run: df -PTli
 
 # The most valuable evidence comes first, so that a time limit costs least.
 cards:

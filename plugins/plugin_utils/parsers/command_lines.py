@@ -172,6 +172,7 @@ def _ipmcget(words: list[str]) -> Command | None:
 
 
 _FILES = (
+    (re.compile(r"^/proc/uptime$"), "host.uptime"),
     (re.compile(r"(?:^|/)hccn\.conf$"), "hccn.conf"),
     (re.compile(r"(?:^|/)driver/version\.info$"), "host.driver_version"),
     (re.compile(r"(?:^|/)firmware/version\.info$"), "host.firmware_version"),
@@ -206,6 +207,23 @@ def _date(words: list[str]) -> Command | None:
     return Command("host.date") if reads and not {"-s", "--set"} & _options(words).keys() else None
 
 
+def _lspci(words: list[str]) -> Command:
+    """A verbose listing of one class or one slot tells of links, and not of which chips there are."""
+    options = _options(words)
+    chosen = options.get("-s") or (options["-d"] if options.get("-d", "").count(":") == 2 else None)
+    if chosen and any(re.fullmatch(r"-[a-z]*vv[a-z]*", word) for word in words):
+        return Command("host.pci_links", variant=chosen)
+    return Command("host.pci", filtered="-s" in words)
+
+
+def _df(words: list[str]) -> Command | None:
+    if any(word.startswith("--output") for word in words):
+        return None
+    inodes = any(word == "--inodes" or re.fullmatch(r"-[a-z]*i[a-z]*", word) for word in words)
+    asked = [*["inodes"] * inodes, *(word for word in words if word.startswith("/"))]
+    return Command("host.disks", variant=" ".join(asked) or None)
+
+
 _PROGRAMS: dict[str, Callable[[list[str]], Command | None]] = {
     "hccn_tool": _hccn_tool,
     "npu-smi": _npu_smi,
@@ -218,6 +236,7 @@ _PROGRAMS: dict[str, Callable[[list[str]], Command | None]] = {
     "dmidecode": _dmidecode,
     "hostname": _hostname,
     "date": _date,
-    "lspci": lambda words: Command("host.pci", filtered="-s" in words),
+    "lspci": _lspci,
+    "df": _df,
     "msnpureport": lambda words: Command("host.device_log") if words in ([], ["-f"], ["-a"]) else None,
 }

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 
 _PHYSICAL = {
@@ -78,6 +79,18 @@ def has_cage(name: str) -> bool:
 def parent_port(name: str) -> str:
     """The port whose module a split port shares."""
     return re.sub(r":\d+", "", normalise_port(name)) if is_port_name(name) else name.strip()
+
+
+def port_number(name: str) -> str:
+    """`400GE1/0/7:1` gives `1/0/7:1`; other text stays."""
+    parts = _split(name)
+    return parts[1] if parts else name
+
+
+def full_port(name: str, known: Iterable[str]) -> str:
+    """The one port among `known` that a bare number such as `1/0/7` can mean, or else the name as it is."""
+    found = [] if is_port_name(name) else [port for port in known if port_number(port) == name]
+    return found[0] if len(found) == 1 else name
 
 
 def normalise_mac(text: str) -> str | None:

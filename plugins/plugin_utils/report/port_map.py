@@ -64,3 +64,13 @@ def _end(end: End, link: Link, cluster: Cluster, l1s: set[str]) -> dict[str, Any
     elif wired and end.device in l1s:
         described.update(switch_chip=wired.switch_chip, chip_port=wired.chip_port)
     return described
+
+
+def describe_devices(cluster: Cluster) -> list[dict[str, Any]]:
+    serials = {
+        name: one.serial for group in (cluster.hosts, cluster.bmcs, cluster.switches) for name, one in group.items()
+    }
+    return [
+        {"device": name, "kind": device.kind, "address": device.address, "serial": serials[name]}
+        for name, device in cluster.devices.items()
+    ]

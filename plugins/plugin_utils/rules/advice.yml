@@ -248,3 +248,60 @@ watch_memory:
 steady_counter:
   en: The count has not risen since the last run. If nobody has dealt with it yet, test {here} when it is next idle.
   zh: 自上次巡检以来该计数未再增长。若尚未处理，请在 {here} 空闲时进行测试。
+ber_acceptance:
+  en: This is too high for acceptance, but the link can stay in service. Clean the connectors at {here} and {peer} at the next stop.
+  zh: 不满足验收要求，但链路仍可使用。下次停机时清洁 {here} 与 {peer} 的连接器。
+ber_warning:
+  en: This is a warning for a link in service. Clean the connectors at {here} and {peer} soon.
+  zh: 已达到运行期告警门限。尽快清洁 {here} 与 {peer} 的连接器。
+ber_fault:
+  en: This is a fault for a link in service. Clean the connectors at {here} and {peer} now; then replace the fibre, then the modules.
+  zh: 已达到运行期故障门限。立即清洁 {here} 与 {peer} 的连接器；无效则依次更换光纤和光模块。
+clean_at_next_stop:
+  en: At the next stop, clean the connectors at {here} and {peer}, and read the modules again.
+  zh: 下次停机时清洁 {here} 与 {peer} 的连接器，并重新读取光模块。
+check_airflow:
+  en: Check the fans, the airflow or coolant, and the inlet temperature of {here}.
+  zh: 检查 {here} 的风扇、风道或冷却液，以及进风温度。
+watch_memory:
+  en: Have a spare ready for {here}, and test its HBM with ascend-dmi at the next stop.
+  zh: 为 {here} 准备备件，并在下次停机时用 ascend-dmi 测试其 HBM。
+reset_when_idle:
+  en: Reset {here} when no job uses it, so that the pages are taken out of use.
+  zh: 在没有作业时复位 {here}，使这些内存页完成隔离。
+reseat_card:
+  en: Power-cycle the server; if the link stays as it is, check the slot's BIOS settings, then reseat {here} and its riser or cable.
+  zh: 将服务器下电再上电；链路仍未恢复则检查该槽位的 BIOS 设置，再重新插拔 {here} 及其转接卡或线缆。
+count_cards:
+  en: If {here} was built this way, set its ascend_npu_count. Otherwise look for the missing cards in its BMC.
+  zh: 若 {here} 本就如此配置，请设置其 ascend_npu_count；否则在其 BMC 中排查缺失的卡。
+align_version:
+  en: Install the same version on {here} at the next stop, or state the allowed versions under expect in the profile.
+  zh: 下次停机时为 {here} 安装一致的版本，或在 profile 的 expect 中列出允许的版本。
+name_version:
+  en: State the allowed versions under expect in the profile; the devices that differ are then named.
+  zh: 在 profile 的 expect 中列出允许的版本，即可指出不一致的设备。
+fix_address:
+  en: Set the planned address on {here} with hccn_tool, and check /etc/hccn.conf and any rank table made from it.
+  zh: 用 hccn_tool 为 {here} 设置规划的地址，并核对 /etc/hccn.conf 及据此生成的 rank table。
+part_addresses:
+  en: Look up {here} and {peer} in the address plan, and give the wrong one its own address with hccn_tool.
+  zh: 对照地址规划核查 {here} 与 {peer}，用 hccn_tool 为配置错误的一方设置正确地址。
+align_setting:
+  en: When no job runs, use hccn_tool to give all NPUs that work together the same setting. Start at {here}.
+  zh: 在没有作业时，用 hccn_tool 统一协同工作的所有 NPU 的配置，从 {here} 开始。
+sync_clock:
+  en: Check the time source and the time zone of {here}.
+  zh: 检查 {here} 的时间同步源和时区。
+free_disk:
+  en: Free space on {here}. Old job logs, core dumps and container images are the usual cause.
+  zh: 清理 {here} 的空间。常见原因是旧的作业日志、core 文件和容器镜像。
+follow_plan:
+  en: When no job runs, plug the fibres in as planned, starting at {here}. If the change was meant, correct the plan.
+  zh: 在没有作业时按规划重新插接光纤，从 {here} 开始；若属有意变更，请修正布线规划。
+see_links:
+  en: Check the names in the plan, that both ends are in the inventory, and that LLDP is on.
+  zh: 核对布线规划中的名称，确认两端设备都在清单中且已开启 LLDP。
+extend_plan:
+  en: Add these links to the plan if they are meant to be there.
+  zh: 若这些链路确属需要，请将其加入布线规划。

@@ -21,6 +21,17 @@ metrics:
   cdr_snr: dB
   hilink_snr: linear
   uncorrectable: codewords
+  ber_in_service: ratio
+  port_power: dBm
+  port_snr: dB
+  port_snr_hccs: dB
+  power_margin: dB
+  npu_temperature: C
+  sensor_margin: C
+  spare_pages_used: pages
+  single_bit_errors: errors
+  disk_used: "%"
+  clock_skew: s
   error_growth: per 24 h
   ecc_growth: per 24 h
   page_growth: pages
@@ -36,6 +47,13 @@ sources:
   supply: project choice; twice the 5% that a 3.3 V module allows
   damage: project choice; with FEC, a sound link damages no frame in a few seconds
   pause: project choice; four times the rate seen on a healthy NPU in training
+  margin: project choice; about what one more dirty connector costs
+  chip_heat: project choice; 5 C either side of the 95 C at which acceptance stops a test
+  hysteresis: project choice; the 2 C of hysteresis that an iBMC gives its temperature sensors
+  half_spare: project choice; half of the 64 spare HBM rows
+  corrected: project choice; a corrected error does no harm, so only a flood of them since boot counts
+  eviction: the kubelet evicts pods when under 10% of its disk is free; the alarm is a project choice
+  skew: project choice; beyond a minute, the logs of two devices no longer tell which event came first
   spare_rows: the vendor's event 0x80e18402, raised when all 64 spare HBM rows are used
 
 limits:
@@ -61,6 +79,17 @@ limits:
     hilink_snr: {low_alarm: 400000, source: vendor}
     uncorrectable: {high_warn: 10, source: vendor}
     isolated_pages: {high_alarm: 63, source: spare_rows}
+    ber_in_service: {high_warn: 5.0e-5, source: vendor}
+    port_power: {low_warn: -3.2, source: vendor}
+    port_snr: {low_warn: 19, source: vendor}
+    port_snr_hccs: {low_warn: 20, source: vendor}
+    power_margin: {low_warn: 0.5, source: margin}
+    npu_temperature: {high_warn: 90, high_alarm: 100, source: chip_heat}
+    sensor_margin: {low_warn: 2, source: hysteresis}
+    spare_pages_used: {high_warn: 32, source: half_spare}
+    single_bit_errors: {high_warn: 10000, source: corrected}
+    disk_used: {high_warn: 90, high_alarm: 98, source: eviction}
+    clock_skew: {high_warn: 60, source: skew}
   npu:
     tx_power: {low_alarm: 0.2 mW, high_alarm: 2.5 mW, source: vendor}
     rx_power: {low_alarm: 0.1445 mW, low_warn: 0.6 mW, high_alarm: 2.3 mW, source: vendor}

@@ -46,7 +46,7 @@ def judge_module(light: Light, profile: Profile) -> ModuleSigns:
     tx_low, tx_high = module.levels(light.tx, "tx_power")
     rx_low, rx_high = module.levels(light.rx, "rx_power")
     bias_low, bias_high = module.levels(light.bias, "bias")
-    media, host = module.with_signal(light.media_snr, light.rx), module.with_signal(light.host_snr)
+    media, host = lit_snr(light.media_snr, light.rx), lit_snr(light.host_snr)
     uneven = [] if rx_high else module.spread("optic.rx_spread", light.rx, "power_spread")
     host_spread = module.spread("optic.host_snr_spread", host, "snr_spread") if light.end.scope == "npu_950" else []
     noisy = module.levels(media, "media_snr")[0] or module.spread("optic.snr_spread", media, "snr_spread")
@@ -67,6 +67,13 @@ def judge_module(light: Light, profile: Profile) -> ModuleSigns:
 def limits_of(light: Light, profile: Profile, name: str, metric: str) -> Range:
     """The limits in force for one of a module's readings."""
     return _Module(light, profile)._range(name, metric)
+
+
+def lit_snr(snr: Lanes, power: Lanes | None = None) -> Lanes:
+    """SNR means nothing on a lane without light, and modules that cannot measure it print 0 for all."""
+    lit = {lane for lane in snr.values if power is None or power.values.get(lane, 0) > NO_LIGHT_DBM}
+    measured = any(value > 0 for value in snr.values.values())
+    return Lanes(snr.name, {lane: value for lane, value in snr.values.items() if measured and lane in lit}, snr.fact)
 
 
 def losses(near: Light, far: Light) -> dict[int, float]:
@@ -163,14 +170,6 @@ class _Module:
         finding = beyond(rule, self.end, lanes.quote([worst, best]), gap, breach, lanes=str(worst))
         finding.values["seen_at"] = str(finding.place)
         return [finding]
-
-    def with_signal(self, snr: Lanes, power: Lanes | None = None) -> Lanes:
-        """SNR means nothing on a lane without light, and modules that cannot measure it print 0 for all."""
-        lit = {lane for lane in snr.values if power is None or power.values.get(lane, 0) > NO_LIGHT_DBM}
-        measured = any(value > 0 for value in snr.values.values())
-        return Lanes(
-            snr.name, {lane: value for lane, value in snr.values.items() if measured and lane in lit}, snr.fact
-        )
 
     def flag(self, rule: str, *names: str) -> list[Finding]:
         for name in names:

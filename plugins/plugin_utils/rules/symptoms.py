@@ -38,7 +38,7 @@ def symptoms(end: End, profile: Profile) -> list[Finding]:
     if end.is_down and end.up:
         evidence = end.up.quote() + [quote for alarm in end.alarms if _is_link_down(alarm) for quote in alarm.quote()]
         found.append(sign("link.down", "critical", end, evidence))
-    found += _flaps(end, profile) + _uncorrectable(end, profile)
+    found += flaps(end, profile) + _uncorrectable(end, profile)
     if end.width and not end.is_down and end.width.value[0] < end.width.value[1]:
         running, total = map(str, end.width.value)
         found.append(sign("link.lanes_lost", "warning", end, end.width.quote(), value=running, limit=total))
@@ -111,7 +111,7 @@ def _is_link_down(alarm: Fact[Notice]) -> bool:
     return alarm.value.id_number == LINK_DOWN_ALARM or alarm.value.oper == "DOWN"
 
 
-def _flaps(end: End, profile: Profile) -> list[Finding]:
+def flaps(end: End, profile: Profile) -> list[Finding]:
     now = end.now or max((down.value for down in end.downs), default=None)
     recent = sorted((down for down in end.downs if is_recent(down.value, now)), key=lambda down: down.value)[::-1]
     if not recent:

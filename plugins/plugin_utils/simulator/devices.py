@@ -77,6 +77,7 @@ class Chip:
     health: str = "OK"
     error: tuple[str, str] = ("NA", "NA")
     uncorrected_errors: int = 0
+    pcie_width: int = 16
 
     @property
     def component(self) -> str:
@@ -131,6 +132,7 @@ class Host(Device):
     super_pod: int = 0
     server_index: int = 0
     job: Job | None = None
+    disk_percent: int = 41
     # Only under acceptance: its software, and by kind of fault the physical ids of the chips that have it.
     setup: Setup | None = None
     flaws: dict[str, list[int]] = field(default_factory=dict)

@@ -64,7 +64,10 @@ def write_stand_ins(host: Host, folder: Path, audit: Path, started_at: float) ->
     _write_logs(host, folder / "root", Clock(started_at))
     cases: dict[str, list[str]] = {}
     for number, (command, render) in enumerate(host_cli.queries(host).items()):
-        if command != host_cli.DATE:
+        if command == host_cli.UPTIME:
+            body = f"elapse {number}; echo $((t + {-host.booted})).00 {-180 * host.booted}.00"
+            cases.setdefault("cat", []).append(f"{quote(command)}) {body} ;;")
+        elif command != host_cli.DATE:
             patterns = " | ".join(quote(spelling) for spelling in host_cli.spellings(command))
             first, later = render(Clock(started_at)), render(Clock(started_at, _SPAN))
             body = _print(first) if first == later else _print_moving(first, later, Clock(started_at), number)
@@ -138,7 +141,7 @@ def _device_log(host: Host, clock: Clock) -> str:
 def _pass_other_files() -> str:
     real = shutil.which("cat", path=os.defpath) or shutil.which("cat") or "/bin/cat"
     versions = [f"/usr/local/Ascend/{part}/version.info" for part in ("driver", "firmware")]
-    ours = " | ".join(["/etc/hccn.conf", *versions, *host_cli.TOOLKIT_FILES])
+    ours = " | ".join(["/etc/hccn.conf", "/proc/uptime", *versions, *host_cli.TOOLKIT_FILES])
     return f'case $* in {ours}) ;; *) exec {quote(real)} "$@" ;; esac\n'
 
 

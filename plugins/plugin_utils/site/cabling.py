@@ -6,7 +6,8 @@ import csv
 import io
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
@@ -37,6 +38,12 @@ _TITLES = {
     for title in (end_word + noun_word, noun_word + end_word)
 }
 _NPU = re.compile(r"npu[ _-]?(\d{1,3})", re.I)
+_BARE_PORT = re.compile(r"\d{1,2}/\d{1,2}/\d{1,3}(?::\d{1,2})?", re.A)
+_DATE = re.compile(r"\d{4}[/-]\d\d?[/-]\d\d?|\d\d?/\d\d?/\d{4}")
+_SHORT_TYPES = (
+    (re.compile(r"^(\d{1,4})g(?:be|ige)?(?= ?\d)", re.I), r"\1GE"),
+    (re.compile(r"^(x?)g(?:ige?)?(?= ?\d)", re.I), r"\1GE"),
+)
 _COMMENT = re.compile(r"#(?!\d+$)")  # A first column may number the rows as #1, #2.
 _NOTHING = ("", "-", "--", "—", "/", "n/a", "无")
 
@@ -55,16 +62,24 @@ def read_plan(path: str | Path, name: str) -> list[PlannedLink]:
     for line, cells in _rows(text, delimiter, name):
         if line <= header_line or _COMMENT.match(cells[0]):
             continue
-        values = [cells[index] if index < len(cells) else "" for index in columns]
+        # An apostrophe keeps a spreadsheet from reading a cell as a number or a formula.
+        values = [cells[index].removeprefix("'") if index < len(cells) else "" for index in columns]
         try:
             link = _link(values)
             if link and _is_new(link, line, peers):
-                links.append(link)
+                links.append(replace(link, file=name, line=line))
         except InputError as error:
             raise InputError(f"{name}, line {line}: {error}") from None
     if not links:
         raise InputError(f"{name}: it lists no link; add one a row below the column titles")
     return links
+
+
+def write_plan(rows: Iterable[Iterable[str]]) -> str:
+    """The text of a plan that `read_plan` takes back. Each row holds the device and port of end A, then of end B."""
+    text = io.StringIO()
+    csv.writer(text).writerows([_FIELDS, *rows])
+    return text.getvalue()
 
 
 def _rows(text: str, delimiter: str, name: str) -> Iterator[tuple[int, list[str]]]:
@@ -121,6 +136,12 @@ def _component(text: str) -> str:
     plain = " ".join(unicodedata.normalize("NFKC", text).split())
     if match := _NPU.fullmatch(plain):
         return f"NPU {int(match[1])}"
+    if _BARE_PORT.fullmatch(plain):
+        return plain
+    if _DATE.fullmatch(plain):
+        raise InputError(f"{plain!r} is a port that a spreadsheet took for a date; write its type, as 400GE1/1/7")
+    for short, full in _SHORT_TYPES:
+        plain = short.sub(full, plain)
     if not is_physical(plain):
         raise InputError(f"{text[:40]!r} is no port; write a switch port with its type, as 400GE1/0/7:1, or NPU 3")
     return normalise_port(plain)

@@ -22,12 +22,14 @@ class Placement:
 
 @dataclass(frozen=True)
 class PlannedLink:
-    """Components are normalised: `NPU 3`, or a switch port."""
+    """Components are normalised: `NPU 3`, or a switch port, which may be a bare number such as `1/0/7`."""
 
     a_device: str
     a_component: str
     b_device: str
     b_component: str
+    file: str = field(default="", compare=False)
+    line: int = field(default=0, compare=False)
 
 
 @dataclass

@@ -3,7 +3,8 @@
 import pytest
 
 from ansible_collections.npuops.ascend.plugins.plugin_utils.evidence.records import Problem
-from ansible_collections.npuops.ascend.plugins.plugin_utils.rules.findings import RULES
+from ansible_collections.npuops.ascend.plugins.plugin_utils.rules import findings
+from ansible_collections.npuops.ascend.plugins.plugin_utils.tables import load_table
 from support.evidence import report_on, rules_in, visit
 from support.outputs import (
     PORT,
@@ -294,8 +295,8 @@ case(
 case("switch.part_abnormal", on_switch("display device", PARTS), "Abnormal", "Normal  ")
 
 
-# Those of acceptance are tried in tests/unit/acceptance.
-ON_DEVICES = [rule for rule in RULES if not rule.startswith("acceptance.")]
+# Those of acceptance, inspection and history are tried beside their own tests.
+ON_DEVICES = list(load_table(findings.__file__, "rules.yml"))
 
 
 @pytest.mark.parametrize("rule", ON_DEVICES)

@@ -14,6 +14,7 @@ _GROUPS = ("summary", "hardware", "software")
 _LABEL = re.compile(r"(\w{1,40}) ?:(?: +([A-Z][A-Z_]{2,30}\b.*))?")
 _RESULT = re.compile(r"([A-Za-z_]{2,30})$|([A-Z][A-Z_]{2,30})\b[ :,-]*(.*)")
 _BAD_WORD = re.compile(r"\b(?:FAIL|(?:[A-Z]{1,12}_)?WARN)\b")
+_FAILED_DEVICE = re.compile(r"\b(?:device|npu) ?\d+\b.{0,40}\bfailed|\bfailed (?:on|from) device", re.I)
 _GOOD_DETAIL = re.compile(r"\b(?:pass(?:ed)?|healthy?|ok|normal|success\w*|skip\w*)\W*$|^\W*notice", re.I)
 _DEVICE_LIST = re.compile(r"\bdevices?(?:[ _]?ids?)?[ :=\[]{0,4}(\d{1,4}(?:, ?\d{1,4}\b(?! ?[a-z.]))*)", re.I)
 _SHORTFALL = re.compile(
@@ -87,10 +88,14 @@ def _read_text(source: Source, result: DmiDiagnosis) -> None:
 def _add_line(source: Source, item: DiagnosisItem, at: int, text: str) -> None:
     if not item.result and (word := _RESULT.match(text)):
         item.line, item.result, text = at, (word[1] or word[2]).upper(), word[3] or ""
-    if item.result in _GOOD and _BAD_WORD.search(text):
+    if item.result in _GOOD and _contradicts(text):
         source.unread.append(at)
     if text:
         _add_detail(item, at, text)
+
+
+def _contradicts(detail: str) -> bool:
+    return bool(_BAD_WORD.search(detail) or _FAILED_DEVICE.search(detail))
 
 
 def _add_detail(item: DiagnosisItem, at: int, text: str) -> None:
@@ -124,7 +129,9 @@ def _item(source: Source, entry: Record, group: str) -> DiagnosisItem:
         if item.result in _GOOD and _BAD_WORD.search(part.text("itemresult")):
             source.unread.append(part.line_of("itemresult"))
         for text in listed(part.get("iteminfo")):
-            _add_detail(item, part.lines.get("iteminfo", part.line), str(text))
+            at = part.lines.get("iteminfo", part.line)
+            source.unread += [at] if item.result in _GOOD and _contradicts(str(text)) else []
+            _add_detail(item, at, str(text))
     elements = [element for part in parts for element in part.children("iteminfoelement")]
     if elements and item.result not in (*_GOOD, "SKIP"):
         item.devices = sorted({device for element in elements for device in ids_in(element.text("deviceid"))})

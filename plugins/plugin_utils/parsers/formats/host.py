@@ -1,10 +1,10 @@
-"""A host's name, serial number, clock, PCI devices and version files."""
+"""A host's name, serial number, clock, PCI devices, disks and version files."""
 
 from __future__ import annotations
 
 import re
 
-from ..shapes import Clock, Hostname, PciFunction, PciFunctions, Serial, VersionFile
+from ..shapes import Clock, Disk, Disks, Hostname, PciFunction, PciFunctions, Serial, Uptime, VersionFile
 from ..source import Source
 from ..values import is_blank, iso_time, key_of, offset_of
 
@@ -13,6 +13,11 @@ _NPU_DEVICE_ID = re.compile(r"d(?:10[0-9]|50[0-9]|8[0-9a-f]{2})")
 _PLACEHOLDERS = {"tobefilledbyoem", "notspecified", "notpresent", "defaultstring", "systemserialnumber", "0123456789"}
 PCI_LINE = re.compile(r"(?:([0-9a-f]{4,5}):)?([0-9a-f]{2}:[0-9a-f]{2}\.[0-7]) +([^:]{1,100}): (.+)", re.I)
 _PCI_IDS = re.compile(r"(?:^|\[)([0-9a-f]{4}):([0-9a-f]{4})\b")
+_PCI_LINK = re.compile(r"Lnk(Cap|Sta):.{0,40}?Speed (?:(\d{1,3}(?:\.\d)?) ?GT/s|unknown).{0,30}?Width x(\d{1,2})\b")
+_DISK = re.compile(
+    r"(?:(\S.{0,400}?) +)??(?:([a-z][\w.-]{0,30}) +)?(?:(?:-?\d[\d.,]{0,24}[a-z]{0,3}|-) +){3}(?:(\d{1,3})%|-) +(/.*)",
+    re.I | re.A,
+)
 
 
 def hostname(source: Source) -> Hostname | None:
@@ -54,7 +59,22 @@ def pci(source: Source) -> PciFunctions | None:
             functions.append(_pci_function(at, match))
         elif re.match(r"\s*[0-9a-f]{2,5}:", line, re.I):
             source.unread.append(at)
+        elif functions:
+            _add_link(functions[-1], at, line)
     return PciFunctions(functions=functions) if functions else None
+
+
+def _add_link(function: PciFunction, at: int, line: str) -> None:
+    if link := _PCI_LINK.search(line):
+        speed, width = float(link[2]) if link[2] else None, int(link[3])
+        if link[1] == "Cap" and function.max_width is None:
+            function.max_speed, function.max_width, function.lines["max_width"] = speed, width, [at]
+        elif link[1] == "Sta" and function.width is None:
+            function.speed, function.width, function.lines["width"] = speed, width, [at]
+    elif bus := re.search(r"Bus: primary=\w\w, secondary=([0-9a-f]{2})", line):
+        function.secondary_bus = f"{function.bus_id.partition(':')[0]}:{bus[1]}"
+    elif "<access denied>" in line:
+        function.denied = True
 
 
 def _pci_function(at: int, match: re.Match[str]) -> PciFunction:
@@ -76,6 +96,28 @@ def _pci_function(at: int, match: re.Match[str]) -> PciFunction:
         is_npu=vendor == HUAWEI and bool(is_npu),
         description=f"{match[3]}: {match[4]}",
     )
+
+
+def uptime(source: Source) -> Uptime | None:
+    found = source.find(r"^\s*(\d{1,10}\.\d\d) \d{1,14}\.\d\d\s*$")
+    return Uptime(line=found[0], seconds=float(found[1][1])) if found else None
+
+
+def disks(source: Source) -> Disks | None:
+    """The titles are in the host's language, so rows are read by their shape. A long name has a line of its own."""
+    result = Disks(inodes=(source.command.variant or "").startswith("inodes"))
+    above = ""
+    for at, line in source.lines:
+        text = " ".join(line.split())
+        wrapped = bool(above) and line[0].isspace()
+        if row := _DISK.fullmatch(f"{above} {text}" if wrapped else text):
+            name, kind = (row[1], row[2]) if row[1] else (row[2] or "", None)
+            used = int(row[3]) if row[3] else None
+            result.disks.append(Disk(line=at, filesystem=name, type=kind, mount=row[4], used_pct=used))
+        elif result.disks and " " in text and not text.startswith("df:"):
+            source.unread.append(at)
+        above = "" if " " in text else text
+    return result if result.disks else None
 
 
 def version_file(source: Source) -> VersionFile | None:

@@ -75,12 +75,15 @@ from .host import (
     CounterSample,
     DeviceLog,
     DeviceLogEvent,
+    Disk,
+    Disks,
     Hostname,
     NicCard,
     NicCardInfo,
     NicCards,
     PciFunction,
     PciFunctions,
+    Uptime,
     VersionFile,
 )
 from .ibmc import BmcEvent, BmcEvents, BmcHealth, BmcVersion, SelInfo, Sensor, Sensors
@@ -186,6 +189,8 @@ __all__ = [
     "DeviceLog",
     "DeviceLogEvent",
     "DiagnosisItem",
+    "Disk",
+    "Disks",
     "DmiDiagnosis",
     "DmiHelp",
     "DmiReading",
@@ -289,5 +294,6 @@ __all__ = [
     "TopologyRow",
     "Transfer",
     "Troubleshooting",
+    "Uptime",
     "VersionFile",
 ]

@@ -20,11 +20,38 @@ class PciFunction(Row):
     revision: str | None = None  # "ff" when the device no longer answers
     is_npu: bool = False
     description: str = ""
+    # The rest needs `lspci -vv`, as root. Speeds are in GT/s.
+    secondary_bus: str | None = None  # of a bridge: the bus below it, as 0000:61
+    max_speed: float | None = None
+    max_width: int | None = None
+    speed: float | None = None
+    width: int | None = None
+    denied: bool = False  # the capabilities could not be read
+    lines: dict[str, list[int]] = field(default_factory=dict)
 
 
 @dataclass
 class PciFunctions(Parsed):
     functions: list[PciFunction] = field(default_factory=list)
+
+
+@dataclass
+class Uptime(Parsed):
+    seconds: float = 0.0
+
+
+@dataclass
+class Disk(Row):
+    filesystem: str = ""
+    type: str | None = None
+    mount: str = ""
+    used_pct: int | None = None  # of its space, or with `df -i` of its inodes
+
+
+@dataclass
+class Disks(Parsed):
+    disks: list[Disk] = field(default_factory=list)
+    inodes: bool = False
 
 
 @dataclass

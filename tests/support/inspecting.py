@@ -1,0 +1,37 @@
+"""An inspection of evidence in memory, without history."""
+
+import time
+from dataclasses import replace
+
+from ansible_collections.npuops.ascend.plugins.plugin_utils.cluster.build import build_cluster
+from ansible_collections.npuops.ascend.plugins.plugin_utils.cluster.facts import Freshness
+from ansible_collections.npuops.ascend.plugins.plugin_utils.diagnosis import judge_inputs
+from ansible_collections.npuops.ascend.plugins.plugin_utils.evidence.records import VisitRef
+from ansible_collections.npuops.ascend.plugins.plugin_utils.importers.inputs import Inputs
+from ansible_collections.npuops.ascend.plugins.plugin_utils.report.document import Occasion
+from ansible_collections.npuops.ascend.plugins.plugin_utils.settings import read_settings
+from ansible_collections.npuops.ascend.plugins.plugin_utils.site.records import Site
+from support import outputs
+
+
+def switch(*arguments, extra=None, **details):
+    """Without the fixed clock, which an inspection would find to be off."""
+    return outputs.switch(*arguments, extra={"display clock": None, **(extra or {})}, **details)
+
+
+def refs(visits):
+    return [one if isinstance(one, VisitRef) else VisitRef.of(one) for one in visits]
+
+
+def cluster_of(*visits):
+    return build_cluster(refs(visits), Freshness(time.time(), 86400), frozenset(), (), Site())
+
+
+def inspect(*visits, profile=None, plan=(), language="en"):
+    settings = replace(read_settings(profile=profile and str(profile), language=language), site=Site([], list(plan)))
+    return judge_inputs(Inputs(refs(visits)), settings, Occasion("inspect", time.time()))
+
+
+def found(report, rule):
+    (finding,) = (finding for finding in report["findings"] if finding["rule"] == rule)
+    return finding
