@@ -1,6 +1,6 @@
 ---
 # awx import --conf.format yaml < awx/templates.yml
-# What is listed under `existing` must be there first; docs/awx.md says how. The import ignores that key.
+# What is listed under `existing` must be there first; docs/awx.md says how. The import ignores that key, and `shared`.
 existing:
   - &organization {type: organization, name: Default}
   - &project {type: project, name: npuops, organization: *organization}
@@ -32,19 +32,21 @@ existing:
     organization: *organization
     credential_type: {type: credential_type, name: npuops archive, kind: cloud}
 
+shared: &template
+  job_type: run
+  project: *project
+  inventory: *inventory
+  execution_environment: *environment
+  forks: 50
+  timeout: 7200
+  allow_simultaneous: false
+
 job_templates:
-  - &template
+  - <<: *template
     name: npuops inspect
     description: Inspects the whole fleet in one job
     natural_key: {type: job_template, name: npuops inspect, organization: *organization}
-    job_type: run
-    project: *project
-    inventory: *inventory
-    execution_environment: *environment
     playbook: playbooks/inspect.yml
-    forks: 50
-    timeout: 7200
-    allow_simultaneous: false
     ask_limit_on_launch: true
     survey_enabled: true
     related:
@@ -83,6 +85,8 @@ job_templates:
     description: Reads the fleet and names what made a job fail
     natural_key: {type: job_template, name: npuops triage, organization: *organization}
     playbook: playbooks/triage.yml
+    ask_limit_on_launch: true
+    survey_enabled: true
     related:
       credentials: [*hosts, *bmcs, *switches, *archive]
       survey_spec:
@@ -123,8 +127,8 @@ job_templates:
     natural_key: &collect_hosts {type: job_template, name: npuops collect hosts, organization: *organization}
     limit: npu_hosts:control_hosts:localhost
     job_slice_count: 3
+    playbook: playbooks/inspect.yml
     extra_vars: "ascend_stage: collect"
-    ask_limit_on_launch: false
     survey_enabled: false
     related:
       credentials: [*hosts, *archive]
@@ -134,8 +138,8 @@ job_templates:
     description: Reads the management plane, for the workflow
     natural_key: &collect_others {type: job_template, name: npuops collect BMCs and switches, organization: *organization}
     limit: bmcs:switches:localhost
+    playbook: playbooks/inspect.yml
     extra_vars: "ascend_stage: collect"
-    ask_limit_on_launch: false
     survey_enabled: false
     related:
       credentials: [*bmcs, *switches, *archive]
@@ -144,8 +148,8 @@ job_templates:
     name: npuops merge
     description: Judges the workflow's bundles against the whole inventory
     natural_key: &merge {type: job_template, name: npuops merge, organization: *organization}
+    playbook: playbooks/inspect.yml
     extra_vars: "ascend_stage: merge"
-    ask_limit_on_launch: false
     survey_enabled: false
     related:
       credentials: [*notifications, *archive]

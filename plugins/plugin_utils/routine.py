@@ -97,6 +97,8 @@ def inspect(
     outcome = Outcome(report, folder, lines=list(warnings), troubles=troubles)
     if slices is not None and not slices:
         outcome.lines.append(note("no_slices", language))
+    if lost := [name for name in slices or () if not (output / BUNDLES / name).is_dir()]:
+        outcome.lines.append(note("lost_slices", language, names=", ".join(lost)))
     _tell(outcome, output, outlets)
     if mirror:
         archive_report(outcome, mirror, now, settings.keep)

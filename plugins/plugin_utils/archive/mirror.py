@@ -66,7 +66,7 @@ class Mirror:
     def send_report(self, folder: Path, playbook: str, now: float = 0, keep: float | None = None) -> str:
         """Return the report's place. After a `fetch` the history goes along, and what is older than `keep` expires."""
         name = folder.relative_to(self.output).as_posix()
-        self._unsent = [*(each for each in self._unsent if keeper.files_under(self.output, each)), name]
+        self._unsent = [each for each in sorted({*self._unsent, name}) if keeper.files_under(self.output, each)]
         self._remember()
         files = [file for each in self._unsent for file in keeper.files_under(self.output, each)]
         request = _request(self._unsent, links={"latest": name, f"latest-{playbook}": name})

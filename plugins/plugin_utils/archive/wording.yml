@@ -20,3 +20,6 @@ collected_only:
 no_slices:
   en: "No earlier job of this workflow handed over a bundle. Check that the collecting jobs ran, and come before this one."
   zh: "本工作流中没有任何前序作业交付采集包。请确认采集作业已运行，且位于本作业之前。"
+lost_slices:
+  en: "These bundles were handed over but are not here: {names}. All jobs need the same archive host, or the same mounted ascend_output."
+  zh: "以下采集包已交付但未找到：{names}。所有作业须使用同一归档主机，或挂载同一 ascend_output 目录。"

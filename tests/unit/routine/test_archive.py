@@ -5,6 +5,7 @@ import os
 import subprocess
 import tarfile
 import time
+from dataclasses import replace
 
 import pytest
 
@@ -19,6 +20,7 @@ from ansible_collections.npuops.ascend.plugins.plugin_utils.simulator.cluster im
 from ansible_collections.npuops.ascend.plugins.plugin_utils.simulator.spec import Spec
 from support.command import latest_report
 from support.evidence import simulated_visits
+from support.outputs import host
 from support.receivers import Webhook
 
 DAY, START = 86400, 1_780_000_000
@@ -32,20 +34,20 @@ class Site:
         remote = ArchiveHost.command(self.host)[-1]
         monkeypatch.setattr(ArchiveHost, "command", lambda _: ["sh", "-c", self.line.format(remote)])
 
-    def collect(self, pod, day=0, faults="none", part=slice(None)):
-        now, output = START + day * DAY, self.folder / pod
-        cluster = build_cluster(Spec(hosts=1, switches=1, faults=faults, started_at=now))
-        visits = simulated_visits(cluster, now)
-        self.devices = [visit.device for visit in visits]
-        bundle = create_bundle(output, self.devices[part], now)
-        for visit in visits[part]:
+    def store(self, pod, visits):
+        bundle = create_bundle(self.folder / pod, [visit.device for visit in visits], visits[0].time)
+        for visit in visits:
             write_visit(bundle, visit)
         return bundle
 
-    def night(self, pod, day, faults=1, url=None, keep=None):
-        bundle, settings = self.collect(pod, day, faults), read_settings(output=str(self.folder / pod), keep=keep)
+    def night(self, pod, day, visits=None, url=None, keep=None):
+        """Unless other evidence is given, one link is down."""
+        now, down = START + day * DAY, host(up=False)
+        captures = [replace(capture, time=now) for capture in down.captures]
+        bundle = self.store(pod, visits or [replace(down, time=now, captures=captures)])
+        settings = read_settings(output=str(self.folder / pod), keep=keep)
         outlets = routine.read_outlets(url, archive=self.host)
-        return routine.inspect(settings, outlets, bundle=bundle, now=START + day * DAY + 60)
+        return routine.inspect(settings, outlets, bundle=bundle, now=now + 60)
 
     def count(self, pattern):
         return len(list(self.archive.glob(pattern)))
@@ -55,6 +57,11 @@ class Site:
 def site(tmp_path, monkeypatch):
     monkeypatch.setenv("ANSIBLE_SSH_ARGS", "-F /dev/null")
     return Site(tmp_path, monkeypatch)
+
+
+@pytest.fixture(scope="module")
+def healthy():
+    return simulated_visits(build_cluster(Spec(hosts=1, switches=1, started_at=START)), START)
 
 
 def changes(outcome):
@@ -87,16 +94,16 @@ def test_a_lasting_controller_catches_up_and_sends_only_what_is_new(site, monkey
     assert sum("history/runs/" in name for name in sent) == 2 and not any(first.folder.name in name for name in sent)
 
 
-def test_a_missing_slice_is_incomplete_and_another_workflows_bundle_does_not_fill_in(site):
-    names = []
+def test_a_missing_slice_is_incomplete_and_another_workflows_bundle_does_not_fill_in(site, healthy):
+    names, devices = [], [visit.device for visit in healthy]
     for number in range(3):
-        bundle = site.collect(f"slice-{number}", part=slice(number, None, 3))
+        bundle = site.store(f"slice-{number}", healthy[number::3])
         routine.hand_on(bundle, read_settings(output=str(bundle.parents[1])), site.host)
         names.append(bundle.name)
 
     def merge(pod, slices):
         settings, outlets = read_settings(output=str(site.folder / pod)), routine.Outlets(archive=site.host)
-        summary = routine.inspect(settings, outlets, inventory=site.devices, slices=slices, now=START + 60).summary()
+        summary = routine.inspect(settings, outlets, inventory=devices, slices=slices, now=START + 60).summary()
         return summary["verdict"], summary["not_checked"]
 
     assert merge("whole", names) == ("healthy", 0)
@@ -104,12 +111,12 @@ def test_a_missing_slice_is_incomplete_and_another_workflows_bundle_does_not_fil
     assert merge("none", []) == ("incomplete", 3)
 
 
-def test_a_healthy_run_whose_report_is_lost_is_no_success(site):
+def test_a_healthy_run_whose_report_is_lost_is_no_success(site, healthy):
     site.line = DOWN
-    outcome = site.night("pod", 0, faults="none")
+    outcome = site.night("pod", 0, healthy)
     assert (outcome.report["verdict"], outcome.standing) == ("healthy", "incomplete")
     with pytest.raises(InputError, match="missing from the merged report"):
-        routine.hand_on(site.collect("pod"), read_settings(output=str(site.folder / "pod")), site.host)
+        routine.hand_on(site.store("pod", healthy), read_settings(output=str(site.folder / "pod")), site.host)
 
 
 def report_in(pod, text):
@@ -164,8 +171,8 @@ def test_no_file_of_a_transfer_lands_outside_its_folder(tmp_path):
     ],
 )
 def test_forms_of_the_url(url, expected):
-    host = read_archive(url)
-    assert (host.login.user, host.target.address, host.target.port, host.folder) == expected
+    found = read_archive(url)
+    assert (found.login.user, found.target.address, found.target.port, found.folder) == expected
 
 
 @pytest.mark.parametrize(
