@@ -1,0 +1,20 @@
+"""Nightly inspections of a simulated cluster, through the routine that the playbook and the command run."""
+
+from ansible_collections.npuops.ascend.plugins.plugin_utils import routine
+from ansible_collections.npuops.ascend.plugins.plugin_utils.evidence.bundle import create_bundle, write_visit
+from ansible_collections.npuops.ascend.plugins.plugin_utils.evidence.records import Capture, Device, Problem, Visit
+
+
+def inspect_tonight(nights, settings, outlets=None, off=()):
+    now = nights.now
+    devices = [Device(name, device.kind, rack=device.rack) for name, device in nights.cluster.devices.items()]
+    bundle = create_bundle(settings.output, devices, now, playbook="inspect")
+    for device in devices:
+        if device.name in off:
+            write_visit(bundle, Visit(device, now, problem=Problem.NO_ANSWER))
+        else:
+            captures = [
+                Capture(command, reply.text, now, reply.status) for command, reply in nights.replies(device.name)
+            ]
+            write_visit(bundle, Visit(device, now, captures))
+    return routine.inspect(settings, outlets, inventory=devices, bundle=bundle, now=now + 60)
