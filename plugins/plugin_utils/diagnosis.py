@@ -161,6 +161,8 @@ def _find(
     cluster: Cluster, profile: Profile, inspecting: bool, comparison: Comparison | None, unjudged: set[tuple[str, str]]
 ) -> list[Finding]:
     """The roots of every check that is on. Each device and rule that had no evidence is added to `unjudged`."""
+    if cluster.links and not (inspecting or profile.diagnoses):
+        raise InputError(f"profile {profile.name}: only inspect runs the checks that it leaves on; use inspect")
     roots = judge(cluster, profile)
     if inspecting:
         roots += inspect_cluster(cluster, profile, roots)
@@ -172,7 +174,7 @@ def _find(
     own, failed = judge_checks(cluster, profile)
     unjudged.update((one.device, one.rule) for one in failed)
     cluster.coverage = _with_unjudged(cluster.coverage, failed)
-    return roots + without_off(own, profile)
+    return [root for root in roots if not root.explained] + without_off(own, profile)
 
 
 def _with_unjudged(coverage: list[Coverage], failed: Sequence[Unjudged]) -> list[Coverage]:

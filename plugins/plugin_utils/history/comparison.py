@@ -13,7 +13,7 @@ from ..rules.findings import Finding, Place
 from ..rules.profile import Profile
 from ..rules.signs import place_of
 from . import store
-from .counters import Counters, join
+from .counters import Counters
 from .ledger import Ledger
 from .repeats import congested_jobs, offenders
 from .sight import Sight
@@ -21,6 +21,7 @@ from .trends import Trends
 from .waivers import Waiving
 
 _TRENDS = ("trend.rx_power_falling", "trend.tx_power_falling")
+_DIM = ("optic.rx_power_low", "optic.rx_spread")
 _NEWS = ("new", "worse", "back", "lost", "regained")
 
 
@@ -33,7 +34,7 @@ class Comparison:
         self._trends = Trends(cluster, profile, sight)
 
     def judge(self, roots: Sequence[Finding]) -> list[Finding]:
-        """Return further roots. Signs of a fault that is among `roots` hang under it."""
+        """Return further roots. Signs of a fault among `roots` hang under it, unless they explain it."""
         self._counters.calm(roots)
         on_links, on_chips = _faults(roots, "network"), _faults(roots, "hardware")
         found = []
@@ -43,10 +44,15 @@ class Comparison:
             downs = self._counters.on_links.get(link)
             if downs:
                 downs.suspect = "undetermined"
-            for finding in filter(None, (trend, downs)):
-                for root in () if self._profile.is_off(finding.rule) else join(link, finding, on_links):
-                    found.append(root)
-                    on_links[root.place] = root
+            for finding in (one for one in (trend, downs) if one and not self._profile.is_off(one.rule)):
+                finding.peer = next((place for place in places if place != finding.place), None)
+                fault = next((on_links[place] for place in places if place in on_links), None)
+                if fault and not _clears_the_fibre(finding, fault):
+                    fault.explain([finding])
+                else:
+                    finding.explain([fault] if fault else [])
+                    found.append(finding)
+                    on_links.update(dict.fromkeys(places, finding))
         for finding in (one for one in self._counters.on_chips if not self._profile.is_off(one.rule)):
             root = on_chips.setdefault(finding.place, finding)
             root.explain([finding])
@@ -95,6 +101,13 @@ class Comparison:
             "devices", (k for k, one in tables["devices"].items() if one["run"] < old and not one["collected"])
         )
         store.write(output, memory, self._trends.samples)
+
+
+def _clears_the_fibre(trend: Finding, fault: Finding) -> bool:
+    """A fading laser can take the far receiver past its limit before its own. One reading would blame the fibre."""
+    dim = fault.rule in _DIM and fault.place == trend.peer
+    lossy = any(effect.rule == "optic.path_loss" for effect in fault.effects)
+    return trend.rule == "trend.tx_power_falling" and dim and not lossy
 
 
 def _faults(roots: Sequence[Finding], category: str) -> dict[Place, Finding]:

@@ -11,7 +11,7 @@ from ..report.document import timestamp
 from ..rules.findings import Finding, Place
 from ..rules.npus import npu_finding
 from ..rules.profile import Profile
-from ..rules.signs import place_of, sign
+from ..rules.signs import sign
 from .sight import Sight
 from .store import DAY, Entry
 
@@ -181,13 +181,3 @@ def _chip_totals(npu: Npu) -> Iterator[tuple[str, Fact[int]]]:
             yield name, max(read, key=lambda fact: int(fact.value)).about(sum(fact.value for fact in read))
     if npu.hccs and (errors := npu.hccs.field("error_count")) and errors.value:
         yield "hccs", errors.about(sum(filter(None, errors.value)))
-
-
-def join(link: Link, finding: Finding, faults: Mapping[Place, Finding]) -> list[Finding]:
-    """Hang a sign under the fault that its link already has, or else return it as a root."""
-    places = [place_of(end) for end in link.ends]
-    finding.peer = next((place for place in places if place != finding.place), None)
-    root = next((faults[place] for place in places if place in faults), None)
-    if root:
-        root.explain([finding])
-    return [] if root else [finding]

@@ -92,6 +92,8 @@ class Ledger:
             self.opened.append(finding)
         told = Level(*before["told"]) if is_open else level
         relapsed = before["relapsed"] if is_open else not before.get("open", True) and at - before["at"] < RELAPSE
+        # An end that has never been read, such as a switch with no login, cannot be waited for.
+        witnesses = {name: sight.key(name) for name in self._devices(finding) if name == device or sight.was_read(name)}
         entry = {
             **{name: shown[name] for name in _TOLD},
             "open": True,
@@ -100,7 +102,7 @@ class Ledger:
             "announced": (is_open and before["announced"]) or (cause is None and change != "ongoing"),
             "link": self._link(finding),
             "places": _places(finding),
-            "devices": {name: sight.key(name) for name in self._devices(finding)},
+            "devices": {**(before["devices"] if is_open else {}), **witnesses},
             "needs": sight.needs(finding.evidence),
             "on_link": finding.category == "network",
             "serials": sight.serials(_places(finding), finding.category == "network"),

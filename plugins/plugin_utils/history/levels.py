@@ -17,11 +17,12 @@ class Level(NamedTuple):
     value: float | None
     limit: float | None
     grave: list[str]
-    """The rules of its critical effects."""
+    """The rules of its critical effects. For an early warning, of any fault that has come of it."""
 
     @staticmethod
     def of(finding: Finding) -> Level:
-        grave = sorted({effect.rule for effect in finding.effects if effect.severity == "critical"})
+        counted = ("critical", "warning") if finding.rule.startswith("trend.") else ("critical",)
+        grave = sorted({effect.rule for effect in finding.effects if effect.severity in counted})
         value, limit = (_number(finding.values.get(name)) for name in ("value", "limit"))
         return Level(finding.severity, value, limit, grave)
 

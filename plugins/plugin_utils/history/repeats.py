@@ -60,7 +60,7 @@ def congested_jobs(stories: Iterable[Story], sight: Sight) -> list[dict[str, Any
         # One failure is the same on a later night, even if some of its logs are gone by then.
         moment, hosts = (attempt.failed_at or attempt.end or attempt.start), sorted(attempt.hosts)
         when = moment.isoformat(timespec="seconds") if moment else story.failure.job.name
-        death = {"name": story.failure.job.name, "when": when, "hosts": hosts, "source": sight.key(hosts[0])}
+        death: Entry = {"name": story.failure.job.name, "when": when, "hosts": hosts, "source": sight.key(hosts[0])}
         death["start"] = attempt.start.isoformat(timespec="seconds") if attempt.start else when
         if not any(_is_same_death(death, other) for other in memory.tables["deaths"].values()):
             memory.put("deaths", f"{when}|{hosts[0]}", memory.now, death)

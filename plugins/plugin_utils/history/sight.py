@@ -49,6 +49,11 @@ class Sight:
     def is_frozen(self, *devices: str) -> bool:
         return not self._frozen.isdisjoint(devices)
 
+    def was_read(self, device: str) -> bool:
+        """Now, or on an earlier run whose evidence still fills in."""
+        coverage = self.coverage[device]
+        return coverage.status in _VIEW or coverage.time is not None
+
     def is_guest(self, device_key: str) -> bool:
         """Whether all its evidence was handed in."""
         return not self.memory.tables["devices"].get(device_key, {}).get("collected")

@@ -1,0 +1,70 @@
+"""Inspections of a few invented devices, one night after another."""
+
+import json
+from dataclasses import replace
+from datetime import datetime
+
+from ansible_collections.npuops.ascend.plugins.plugin_utils import diagnosis
+from ansible_collections.npuops.ascend.plugins.plugin_utils.evidence.bundle import create_bundle, write_visit
+from ansible_collections.npuops.ascend.plugins.plugin_utils.evidence.records import Device, Problem, Visit
+from ansible_collections.npuops.ascend.plugins.plugin_utils.settings import read_settings
+
+DAY = 86400
+# In the local zone, as a waiver's date is. Night N is N May.
+NIGHT_0 = datetime(2026, 4, 30, 3).timestamp()
+NEWS = ("new", "worse", "back", "resolved", "lost", "regained")
+
+
+class Site:
+    def __init__(self, output, profile="", **settings):
+        self.output, self.night, self.bundles = output, 0, {}
+        self.configure(profile, **settings)
+
+    def configure(self, profile="", **settings):
+        self.output.mkdir(exist_ok=True)
+        (self.output / "profile.yml").write_text(profile, encoding="utf-8")
+        self._given = {"output": str(self.output), "profile": str(self.output / "profile.yml"), **settings}
+        self.settings = read_settings(**self._given)
+
+    @property
+    def now(self):
+        return NIGHT_0 + self.night * DAY
+
+    def collect(self, *visits):
+        bundle = create_bundle(self.output, [visit.device for visit in visits], self.now, playbook="inspect")
+        for visit in visits:
+            # The invented switch's clock stands still.
+            captures = [replace(one, time=self.now) for one in visit.captures if one.command != "display clock"]
+            write_visit(bundle, replace(visit, time=self.now, captures=captures))
+        self.bundles[self.night] = bundle
+        return bundle
+
+    def tonight(self, *visits, after=1):
+        self.night += after
+        return diagnosis.inspect(self.settings, (), [self.collect(*visits)], self.now + 60).report
+
+    def hand_in(self, *paths, inventory=()):
+        settings = replace(self.settings, inputs=paths)
+        return diagnosis.inspect(settings, inventory, None, self.now + 120).report
+
+    def latest(self):
+        return json.loads((self.output / "latest/report.json").read_bytes())
+
+
+def off(name="node", kind="host"):
+    return Visit(Device(name, kind), 0, problem=Problem.NO_ANSWER)
+
+
+def news(report):
+    """What people would be told: each change, with the rule or the device."""
+
+    def name(entry):
+        text = entry if isinstance(entry, str) else entry.get("id") or entry["device"]
+        return text.partition(":")[0]
+
+    return [f"{kind} {name(entry)}" for kind in NEWS for entry in report["changes"][kind]]
+
+
+def found(report, rule):
+    (finding,) = (finding for finding in report["findings"] if finding["rule"] == rule)
+    return finding
