@@ -21,5 +21,6 @@
 - name: Conclude
   ansible.builtin.import_role:
     name: npuops.ascend.conclude
+    rolespec_validate: false
   vars:
     _ascend_outcome: "{{ ascend_result }}"
