@@ -30,10 +30,8 @@ def judge_cabling(cluster: Cluster, profile: Profile, known: Known) -> None:
         ]
         if root := known.add([_miswired(rows, links)]):
             root.explain(effect for effect in effects if effect.rule == "link.net_health" or effect.peer is None)
-    for device, rows in unseen_by_device(survey, cluster).items():
-        # A link with a fault of its own is known not to be there.
-        rows = [row for row in rows if not any(known.at(place, "link.down", "link.shut_down") for place in row[:2])]
-        if rows:
+    for device, planned in unseen_by_device(survey, cluster).items():
+        if rows := [row for row in planned if not survey.is_down(row)]:
             values = {"value": str(len(rows)), "text": few(list(map(str, rows)), "; ")}
             evidence = [row.quote() for row in rows]
             known.add(

@@ -57,7 +57,7 @@ def gaps(cluster: Cluster, profile: Profile) -> list[Unchecked]:
         name, kind = coverage.device.name, coverage.device.kind
         if coverage.status in ("unreachable", "not_tried") or name not in systems:
             continue
-        failed = {command.kind: gap for gap in coverage.gaps if (command := identify(gap.command))}
+        failed = {query.kind: gap for gap in coverage.gaps if (query := identify(gap.command))}
         needs = [
             _Need(source, _VERSION_RULES, part in profile.order.versions, "no_value")
             for part, source in _VERSION_KINDS[kind].items()
@@ -129,5 +129,7 @@ def _switch_needs(cluster: Cluster, name: str) -> Iterator[_Need]:
 def _unseen_links(cluster: Cluster, profile: Profile) -> Iterator[Unchecked]:
     rules = tuple(rule for rule in _CABLING_RULES if not profile.is_off(rule))
     if cluster.plan and rules:
-        for device in unseen_by_device(Survey(cluster), cluster):
-            yield Unchecked(device, rules, "LLDP", "link_unseen", not profile.is_off("cabling.unseen"))
+        survey = Survey(cluster)
+        for device, rows in unseen_by_device(survey, cluster).items():
+            matters = not (profile.is_off("cabling.unseen") or all(map(survey.is_down, rows)))
+            yield Unchecked(device, rules, "LLDP", "link_unseen", matters)

@@ -26,8 +26,8 @@ class _Setting(NamedTuple):
 def judge_network(cluster: Cluster, profile: Profile, known: Known) -> None:
     hosts = distinct_hosts(cluster)
     for signs in _addresses(hosts):
-        places = {sign.place for sign in signs} | {sign.peer for sign in signs if sign.peer}
-        probes = [probe for place in sorted(places) for probe in known.at(place, "link.net_health")]
+        involved = {sign.place for sign in signs} | {sign.peer for sign in signs if sign.peer}
+        probes = [probe for place in sorted(involved) for probe in known.at(place, "link.net_health")]
         if root := known.add(signs):
             root.explain(probes)
     tls: dict[object, list[_Setting]] = defaultdict(list)

@@ -47,10 +47,15 @@ class Survey:
         self.wrong: dict[Planned, list[Link]] = {}
         """With the links that contradict each."""
         self.unseen: list[Planned] = []
+        self._up = {place_of(end): end.up.value for link in cluster.links for end in link.ends if end.up}
         fixed = {place_of(link.b) for link in cluster.links if link.wired and link.b}
         for planned in self.plan:
             if fixed.isdisjoint(planned[:2]):
                 self._compare(planned)
+
+    def is_down(self, planned: Planned) -> bool:
+        """Such a link has no LLDP to show, and the rules of diagnosis have judged it."""
+        return {self._up.get(place) for place in planned[:2]} - {None} == {False}
 
     def _resolve(self, row: PlannedLink) -> Planned:
         ends = self._place(row.a_device, row.a_component), self._place(row.b_device, row.b_component)

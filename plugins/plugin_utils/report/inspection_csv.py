@@ -34,12 +34,13 @@ def render_inspection_errors(report: dict[str, Any]) -> str:
             continue
         part, near = finding["part"] or {}, _key(finding)
         own = part.get("serial") if part.get("kind") == "optical_module" else None
-        peer = finding["peer"] or (far_ends.get(near) if finding["category"] == "network" else None)
+        on_link = finding["category"] == "network"
+        peer = finding["peer"] or (far_ends.get(near) if on_link else None)
         far = _key(peer) if peer else ("", None)
         cells: list[str | None] = []
         for (name, port), module in ((near, modules.get(near) or own), (far, modules.get(far))):
             device = devices.get(name, {})
-            cells += [name, device.get("address"), port, device.get("serial"), module]
+            cells += [name, device.get("address"), port, device.get("serial"), module if on_link else None]
         cells += [
             finding["summary"],
             say(language, "severities", finding["severity"]),

@@ -73,6 +73,12 @@ def test_a_link_that_could_not_be_seen_is_neither_miswired_nor_passed(plan):
     assert coverage_of(report, "n3")["problem"] == "link_unseen"
 
 
+def test_a_planned_link_that_is_down_is_only_down(plan):
+    dark = host(name="n3", up=False, extra={"hccn_tool -i 0 -lldp -g": ""})
+    report = inspect(dark, *plugged(1, 2, down=[3]), plan=plan())
+    assert (rules_in(report), coverage_of(report, "n3")["status"]) == ({"link.down"}, "checked")
+
+
 def test_a_switch_that_was_not_read_may_have_another_name(plan):
     hosts = plugged(1, 2, 3)[:-1]
     assert inspect(*hosts, plan=plan())["verdict"] == "healthy"

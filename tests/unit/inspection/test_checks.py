@@ -88,7 +88,7 @@ def inlet(celsius):
 
 
 def ber(rate):
-    return [switch(extra={TROUBLE: f"{PORT}\nCurrent state : UP\nBit error rate : {rate}\n"})]
+    return [switch(extra={TROUBLE: f"{PORT} :\nBit error rate : {rate}\n"})]
 
 
 def alarmed(code):

@@ -28,7 +28,7 @@ def test_the_scripts_print_what_the_model_does(tmp_path, generation):
     cluster, run = install(tmp_path, generations=[generation], faults=2)
     others = ["hccn_tool -i 77 -link -g", "hccn_tool", "npu-smi info -i 1 -c 0 -t health", "npu-smi set", "hostname x"]
     for command in [*queries(cluster.devices["node-01"]), *others, "cat /etc/hccn.conf"]:
-        if not re.search(r"^date| -(link_)?stat -g", command):
+        if not re.search(r"^date|uptime| -(link_)?stat -g", command):
             assert run(*command.split()) == cluster.answer("node-01", command), command
 
 
@@ -43,6 +43,12 @@ def test_link_history_tells_the_present_time(tmp_path):
     cluster, run = install(tmp_path, started_at=time.time() - 100)
     command = "hccn_tool -i 2 -link_stat -g"
     assert run(*command.split()) in [cluster.answer("node-01", command, elapsed) for elapsed in range(99, 200)]
+
+
+def test_uptime_follows_the_model(tmp_path):
+    cluster, run = install(tmp_path, started_at=time.time() - 100)
+    model = [cluster.answer("node-01", "cat /proc/uptime", elapsed) for elapsed in range(99, 400)]
+    assert run("cat", "/proc/uptime") in model
 
 
 def test_cat_passes_other_files_through(tmp_path):

@@ -31,8 +31,11 @@ class Record(dict[str, Any]):
 
     def key(self, *starts: str) -> str | None:
         """The first key that starts in one of these ways and holds a plain value."""
-        plain = [key for key, value in self.items() if not isinstance(value, (dict, list))]
-        return next((key for start in starts for key in plain if key.startswith(start)), None)
+        for start in starts:
+            for key, value in self.items():
+                if key.startswith(start) and not isinstance(value, (dict, list)):
+                    return key
+        return None
 
     def text(self, *starts: str) -> str:
         value = self.get(self.key(*starts) or "")
@@ -130,7 +133,7 @@ def holders(records: list[Record], *starts: str, above: Record | None = None, de
         for key, value in (above or {}).items():
             if not isinstance(value, (dict, list)):
                 merged.setdefault(key, value)
-        inner = [child for key in record for child in record.children(key)]
+        inner = [child for key in record if isinstance(record[key], (dict, list)) for child in record.children(key)]
         found = list(holders(inner, *starts, above=merged, depth=depth + 1))
         yield from found or ([merged] if record.key(*starts) else [])
 
