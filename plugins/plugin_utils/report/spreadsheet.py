@@ -11,6 +11,8 @@ from .wording import PHRASES, say
 
 MAX_CELL = 32_000
 """Excel holds 32,767 characters in a cell, and breaks the row on more."""
+_UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_ADDRESS = re.compile(r"(?:[0-9]{1,3}\.){3}[0-9]{1,3}")
 _FORMULA_START = re.compile(r"\s*[=+\-@＝＋－＠]")
 _NUMBER_LIKE = re.compile(r"[\d.,/:\- ]+(?:[eE][-+]?\d+)?")
 
@@ -52,5 +54,21 @@ def _row(finding: dict[str, Any], language: str) -> dict[str, str | None]:
 
 def as_text(cell: str) -> str:
     """An apostrophe stops Excel from running a formula, or reading serial 0123E5 or rack 3-12 as a number or date."""
-    guard = "'" if _FORMULA_START.match(cell) or _NUMBER_LIKE.fullmatch(cell) else ""
-    return guard + cell[:MAX_CELL]
+    cell = printable(cell)
+    return "'" + cell if _FORMULA_START.match(cell) or _NUMBER_LIKE.fullmatch(cell) else cell
+
+
+def as_csv_cell(cell: str) -> str:
+    """A spreadsheet leaves an IPv4 address alone, so programs get it bare."""
+    return cell if _ADDRESS.fullmatch(cell) else as_text(cell)
+
+
+def printable(cell: str) -> str:
+    """Text that fits a cell, with spaces for what would steer a terminal or break XML."""
+    if not cell.isprintable():
+        cell = _UNPRINTABLE.sub(" ", cell)
+    if len(cell) > MAX_CELL // 2:
+        # Excel counts in UTF-16.
+        units = cell.encode("utf-16-le")
+        cell = units[: 2 * MAX_CELL - 2].decode("utf-16-le", "ignore") + "…" if len(units) > 2 * MAX_CELL else cell
+    return cell

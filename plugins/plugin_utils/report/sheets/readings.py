@@ -1,0 +1,98 @@
+"""The readings of one port, each held against the limits in force there."""
+
+from __future__ import annotations
+
+import math
+from typing import NamedTuple
+
+from ...cluster.light import NO_LIGHT_DBM
+from ...rules.signs import lane_list
+from .table import Record, Tone
+
+BY_LANE = ("tx_dbm", "rx_dbm", "bias_ma", "host_snr_db", "media_snr_db", "hilink_snr")
+SINGLE = ("temperature_c", "voltage_v", "ber")
+IN_MILLIWATTS = {"tx_mw": "tx_dbm", "rx_mw": "rx_dbm"}
+_OF_PORT = ("hilink_snr", "ber")
+_DARK_DBM = -40
+_BOUNDS = (("low_alarm", Tone.ALARM), ("high_alarm", Tone.ALARM), ("low_warn", Tone.WARN), ("high_warn", Tone.WARN))
+_Bound = tuple[bool, float, Tone]
+Limits = dict[str, list[_Bound]]
+"""By metric, alarms first: whether it is a lower limit, the limit, and the tone of a reading beyond it."""
+
+
+class Breach(NamedTuple):
+    metric: str
+    lanes: str
+    """Empty for a reading of the whole port."""
+    comparison: str
+    """The worst reading against its limit: `-10.5 < -8.4`."""
+
+
+def limits_from(limits: Record) -> Limits:
+    """As for the rules, bias alone is no alarm, and no SNR is too high."""
+    return {
+        metric: [
+            (name.startswith("low"), bounds[name], Tone.WARN if metric == "bias_ma" else tone)
+            for name, tone in _BOUNDS
+            if bounds[name] is not None and not ("snr" in metric and name.startswith("high"))
+        ]
+        for metric, bounds in limits.items()
+    }
+
+
+def lanes_of(port: Record, metric: str) -> dict[int, float]:
+    """Numbered as the device and the findings do: a module's from 0, a switch chip's from 1. A single value is 0."""
+    module = port["module"] or {}
+    read = (port if metric in _OF_PORT else module).get(metric)
+    if read is None:
+        return {}
+    if metric in SINGLE:
+        read, numbers = [read], [0]
+    else:
+        numbers = list(range(1, len(read) + 1)) if metric == "hilink_snr" else module["lanes"]
+    return {lane: value for lane, value in zip(numbers, read) if value is not None and math.isfinite(value)}
+
+
+class Readings:
+    def __init__(self, port: Record, limits: Limits, current: bool) -> None:
+        """Readings that are not `current` can be bad, but never good."""
+        self.values = {metric: lanes_of(port, metric) for metric in (*BY_LANE, *SINGLE)}
+        self.tones: dict[str, dict[int, Tone]] = {}
+        self.breaches: list[Breach] = []
+        within = Tone.GOOD if current else Tone.PLAIN
+        for metric, lanes in self.values.items():
+            judged = lanes if port["in_use"] and limits[metric] else {}
+            if metric == "media_snr_db":
+                # SNR means nothing on a lane without light.
+                light = self.values["rx_dbm"]
+                judged = {lane: value for lane, value in judged.items() if light.get(lane, 0) > NO_LIGHT_DBM}
+            self.tones[metric] = dict.fromkeys(judged, within)
+            if judged:
+                self._judge(metric, judged, limits[metric])
+
+    def cells(self, metric: str) -> tuple[dict[int, float], dict[int, Tone]]:
+        if source := IN_MILLIWATTS.get(metric):
+            power = self.values[source].items()
+            return {lane: round(10 ** (dbm / 10), 4) if dbm > _DARK_DBM else 0 for lane, dbm in power}, self.tones[
+                source
+            ]
+        return self.values[metric], self.tones[metric]
+
+    def _judge(self, metric: str, lanes: dict[int, float], bounds: list[_Bound]) -> None:
+        lowest, highest = min(lanes.values()), max(lanes.values())
+        for is_low, limit, tone in bounds:
+            if lowest >= limit if is_low else highest <= limit:
+                continue
+            beyond = (lane for lane, value in lanes.items() if (value < limit if is_low else value > limit))
+            if out := [lane for lane in beyond if self.tones[metric][lane] < Tone.WARN]:
+                self.tones[metric].update(dict.fromkeys(out, tone))
+                worst = (min if is_low else max)(lanes[lane] for lane in out)
+                comparison = _comparison(worst, "<" if is_low else ">", limit)
+                self.breaches.append(Breach(metric, "" if metric in SINGLE else lane_list(out), comparison))
+
+
+def _comparison(value: float, sign: str, limit: float) -> str:
+    """Two decimals, unless they would hide the difference."""
+    if round(value, 2) != round(limit, 2) and abs(limit) >= 0.01:
+        value, limit = round(value, 2), round(limit, 2)
+    return f"{value:.10g} {sign} {limit:.10g}"

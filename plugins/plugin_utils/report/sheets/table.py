@@ -1,0 +1,136 @@
+"""A flat table, as a sheet of the workbook or a CSV holds it."""
+
+from __future__ import annotations
+
+import csv
+import io
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from enum import IntEnum
+from typing import Any, NamedTuple, Union
+
+from ...tables import load_table
+from ..spreadsheet import as_csv_cell
+from ..wording import PHRASES, fill
+
+Record = dict[str, Any]
+Value = Union[str, float, datetime, None]
+WORDS: dict[str, dict[str, dict[str, str]]] = load_table(__file__, "wording.yml")
+
+
+class Tone(IntEnum):
+    """A cell's colour, the gravest last."""
+
+    PLAIN = 0
+    GOOD = 1
+    MUTED = 2
+    WARN = 3
+    ALARM = 4
+
+
+TONES = {
+    **dict.fromkeys(("healthy", "checked", "pass", "resolved", "regained"), Tone.GOOD),
+    **dict.fromkeys(("warning", "incomplete", "partial", "stale", "lost", "unchecked"), Tone.WARN),
+    **dict.fromkeys(("critical", "faulty", "fail", "unreachable", "not_tried", "new", "worse", "back"), Tone.ALARM),
+}
+"""By the verdicts, severities and statuses of report.json."""
+
+
+class Toned(NamedTuple):
+    value: Value
+    tone: Tone
+
+
+class Column(NamedTuple):
+    title: str
+    digits: str = "General"
+    """Excel's format for its numbers."""
+    prose: int = 0
+    """For sentences: the width at which they wrap."""
+    far: bool = False
+    """It describes the second end of a link."""
+
+
+class Row:
+    """The tones are kept apart, a byte each, as a large cluster has a million cells."""
+
+    __slots__ = ("tones", "values")
+
+    def __init__(self, cells: Iterable[Value | Toned] = ()) -> None:
+        self.values: list[Value] = []
+        self.tones = bytearray()
+        self.extend(cells)
+
+    def extend(self, cells: Iterable[Value | Toned]) -> None:
+        for cell in cells:
+            value, tone = cell if isinstance(cell, Toned) else (cell, Tone.PLAIN)
+            self.values.append(value)
+            self.tones.append(tone)
+
+
+@dataclass
+class Table:
+    key: str
+    columns: list[Column]
+    rows: Iterable[Row]
+    """May be read only once."""
+    frozen: int = 1
+    """How many columns identify a row, and stay in sight."""
+
+
+class Reader:
+    """Words and times as the reader of one report wants them."""
+
+    def __init__(self, report: Record) -> None:
+        self.language: str = report["language"]
+        self._zone = datetime.fromisoformat(report["created"]).tzinfo
+
+    def say(self, group: str, key: str, /, **values: Any) -> str:
+        """A key that a later release added to report.json is shown as it is."""
+        phrase = WORDS.get(group, {}).get(key) or PHRASES.get(group, {}).get(key)
+        return fill(phrase, self.language, values) if phrase else key
+
+    def toned(self, group: str, key: str) -> Toned:
+        return Toned(self.say(group, key), TONES.get(key, Tone.PLAIN))
+
+    def time(self, text: str | None) -> datetime | None:
+        """Excel's dates have no zone, so all are on the report's clock."""
+        if not text:
+            return None
+        time = datetime.fromisoformat(text)
+        return time.astimezone(self._zone).replace(tzinfo=None) if time.tzinfo else time
+
+    def table(self, key: str, layout: Mapping[str, int], records: Iterable[Record], frozen: int = 1) -> Table:
+        """`layout` names the columns, each with its `prose` width. A record leaves out those that it lacks."""
+        columns = [Column(self.title(name), prose=width) for name, width in layout.items()]
+        return Table(key, columns, (Row(map(record.get, layout)) for record in records), frozen)
+
+    def title(self, name: str) -> str:
+        groups = (WORDS["titles"], PHRASES["columns"], PHRASES["result_columns"])
+        return next(group[name] for group in groups if name in group)[self.language]
+
+
+def layout_of(names: str, **prose: int) -> dict[str, int]:
+    return {name: prose.get(name, 0) for name in names.split()}
+
+
+def place_of(place: Record) -> str:
+    return " ".join(filter(None, (place["device"], place["component"])))
+
+
+def as_csv(table: Table) -> str | None:
+    """None for a table without rows."""
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(column.title for column in table.columns)
+    heading = text.tell()
+    writer.writerows(map(_csv_cell, row.values) for row in table.rows)
+    return text.getvalue() if text.tell() > heading else None
+
+
+def _csv_cell(value: Value) -> Value:
+    if isinstance(value, str):
+        return as_csv_cell(value)
+    return None if isinstance(value, float) and not math.isfinite(value) else value
