@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import time
+from pathlib import Path
 from typing import Any, ClassVar
+
+from ansible import constants
 
 from ..plugin_utils.campaign.opening import note_collection
 from ..plugin_utils.campaign.rounds import batch_after, decide
@@ -23,7 +26,7 @@ class ActionModule(SteeringAction):
         ledger = self.ledger(arguments)
         if arguments["first"]:
             if arguments["collected"]:
-                note_collection(ledger)
+                note_collection(ledger, Path(constants.DEFAULT_LOCAL_TMP))
             return {"done": False, "batch": batch_after(0)}
         decision = decide(ledger, lambda: load_profile(arguments["profile"]))
         if decision.lines:

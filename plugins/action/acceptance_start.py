@@ -9,12 +9,14 @@ from ansible import constants
 
 from ..plugin_utils.campaign.opening import open_run
 from ..plugin_utils.campaign.options import read_call, read_choice, read_terms
+from ..plugin_utils.campaign.racks import place_hosts
 from ..plugin_utils.campaign.state import Host
 from ..plugin_utils.collect.options import read_device
 from ..plugin_utils.errors import InputError
 from ..plugin_utils.files import output_folder
 from ..plugin_utils.rules.profile import load_profile
 from ..plugin_utils.settings import check_groups
+from ..plugin_utils.site.files import read_site
 from ._base import LibraryAction
 from ._inventory import Inventory
 
@@ -41,6 +43,7 @@ class ActionModule(LibraryAction):
                 raise InputError(f"{name}: {error}") from None
         if not hosts:
             read_choice(general), read_terms(general)
+        hosts = place_hosts(hosts, read_site(str(general("ascend_lld") or ""), None).placements)
         output = output_folder(arguments["output"] or str(general("ascend_output") or ""))
         # Ansible removes this private folder when it exits.
         scratch = Path(constants.DEFAULT_LOCAL_TMP)

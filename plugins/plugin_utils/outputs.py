@@ -51,7 +51,10 @@ def _captures(outputs: object) -> Iterator[Capture]:
         output = "\n".join(str(outputs[name]) for name in ("stdout", "stderr") if outputs.get(name))
         status = outputs.get("rc")
         killed = isinstance(status, int) and (status < 0 or status in _KILLED)
-        yield Capture(command, output, problem=Problem.COMMAND_TIME_LIMIT if killed else None)
+        problem = Problem.COMMAND_TIME_LIMIT if killed else None
+        # A test's exit status can spoil its figures.
+        is_test = isinstance(status, int) and "ascend-dmi" in command
+        yield Capture(command, output, exit_status=status if is_test else None, problem=problem)
     elif isinstance(outputs, Mapping) and all(isinstance(text, str) for text in outputs.values()):
         yield from (Capture(str(command), text) for command, text in outputs.items())
     elif isinstance(outputs, Sequence) and not isinstance(outputs, (str, bytes)):

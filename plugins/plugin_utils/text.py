@@ -24,6 +24,8 @@ _SECRET = re.compile(
     r"|(\bhf_)[a-z0-9]{20,}",
     re.IGNORECASE,
 )
+_MAY_BE_SECRET = re.compile("community|passw|secret|token|key|authorization|://|hf_")
+"""Each form of secret has one of these, and they are far quicker to look for."""
 
 
 def decode(data: bytes) -> str:
@@ -53,6 +55,8 @@ def clean_terminal(text: str) -> str:
 
 def mask_secrets(text: str) -> str:
     """An alarm may quote a password or an SNMP community, and a job's error a URL, a header or a command line."""
+    if not _MAY_BE_SECRET.search(text.lower()):
+        return text
     return _SECRET.sub(lambda match: f"{match[match.lastindex or 0]}***", text)
 
 

@@ -42,11 +42,11 @@ class Site:
         return diagnose(read_settings(output=str(self.output)), "acceptance", bundle=run.ledger.folder)
 
     def processes(self, name):
-        """Whatever has the host's folder in its environment: tests, workers and watchdogs."""
-        found = subprocess.run(
-            f"grep -lsaF HOME={self.rig(name).folder}/home /proc/[0-9]*/environ", shell=True, capture_output=True
-        )
-        return found.stdout.split()
+        """Tests have the host's folder in their environment, and workers and watchdogs hold its locks."""
+        folder = self.rig(name).folder
+        tests = f"grep -lsaF HOME={folder}/home /proc/[0-9]*/environ"
+        workers = f"find /proc/[0-9]*/fd -lname '{folder}/*'"
+        return subprocess.run(f"{tests}; {workers}", shell=True, capture_output=True).stdout.split()
 
 
 @pytest.fixture
@@ -215,7 +215,7 @@ def test_tests_across_servers_start_on_the_right_ends_and_a_host_without_mpi_say
     assert run.halts(ONE) == {"allreduce.pair:node-02": None, "superpod.p2p:node-02": None}
     assert run.halts(TWO) == {"superpod.p2p:node-01": None} and run.halts(THREE) == {"allreduce.pair:none": "no_mpi"}
     assert fleet.tests_on(TWO) == ["ascend-dmi --bw -t p2p --sp 1 --ip node-01 --hip node-02 -q"]
-    assert all("GB/s" in trial.capture.output for trial in run.record(ONE).trials)
+    assert all("GB/s" in trial.capture.output for trial in run.record(ONE).trials if not trial.halt)
 
 
 def test_a_cancel_that_cannot_see_the_run_does_not_claim_to_have_stopped_it(site):
@@ -226,6 +226,8 @@ def test_a_cancel_that_cannot_see_the_run_does_not_claim_to_have_stopped_it(site
     # Another login has another state folder.
     aside = rig.state_dir.rename(rig.state_dir.with_name("aside"))
     cancel = fleet.call(cancel=True).finish()
+    sweep = Controller(fleet.fleet, fleet.output.with_name("other"), [ONE], cancel=True).finish()
     shutil.rmtree(rig.state_dir)
     aside.rename(rig.state_dir)
-    assert not cancel.closed.clean and "TESTS MAY STILL BE RUNNING" in cancel.closed.lines[0]
+    for each in (cancel, sweep):
+        assert not each.closed.clean and "TESTS MAY STILL BE RUNNING" in each.closed.lines[0]

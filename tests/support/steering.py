@@ -1,9 +1,7 @@
 """Drives an acceptance run as the playbook does, without Ansible: each simulated host is a local process."""
 
-import subprocess
-import sys
 import time
-from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 from ansible_collections.npuops.ascend.plugins.plugin_utils.campaign.contact import contact
 from ansible_collections.npuops.ascend.plugins.plugin_utils.campaign.opening import close_run, open_run
@@ -14,6 +12,7 @@ from ansible_collections.npuops.ascend.plugins.plugin_utils.collect.hosts import
 from ansible_collections.npuops.ascend.plugins.plugin_utils.collect.options import read_device
 from ansible_collections.npuops.ascend.plugins.plugin_utils.evidence.trial_store import read_run
 from ansible_collections.npuops.ascend.plugins.plugin_utils.rules.profile import load_profile
+from support.warm import run_warm
 
 PATIENCE = 400
 
@@ -38,10 +37,8 @@ class Controller:
         self.ledger, self.lines = self.opened.ledger, list(self.opened.lines)
 
     def round(self):
-        with ThreadPoolExecutor(4) as pool:
-            list(
-                pool.map(lambda name: contact(self.ledger, name, self.scratch, lambda: self._access(name)), self.names)
-            )
+        for name in self.names:
+            contact(self.ledger, name, self.scratch, partial(self._access, name))
         decision = decide(self.ledger, lambda: self.profile)
         self.lines += decision.lines
         time.sleep(decision.pause and max(decision.pause, 0.3))
@@ -74,10 +71,6 @@ class Controller:
             self.calls[name] += 1
             if name in self.failing:
                 return Reply(None, "", self.failing[name])
-            rig = self.fleet.rig(name)
-            done = subprocess.run(
-                [sys.executable, "-BS", "-"], input=program, env=rig.environment, capture_output=True, encoding="utf-8"
-            )
-            return Reply(done.returncode, done.stdout, done.stderr)
+            return Reply(0, run_warm(program, self.fleet.rig(name).environment), "")
 
         return HostAccess(run_python, lambda: None)

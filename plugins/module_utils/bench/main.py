@@ -94,6 +94,11 @@ class Request:
                 self._state.owner.remove()
             elif is_ours:
                 raise Halted(FAILED, "the test has not ended yet; cancel again")
+        is_unseen = self._plan["run"] is None or not self._runs[0].folder.exists()
+        if held is not None and self._plan["request"] == "cancel" and is_unseen:
+            # A run under another login has its state elsewhere, and shows by this lock alone.
+            for shared in self._shared_lock(unreadable_is_held=True):
+                os.close(shared)
 
     def _forget(self) -> None:
         for run in self._runs:
@@ -115,11 +120,13 @@ class Request:
             if held is not None:
                 os.close(held)
 
-    def _shared_lock(self) -> list[int]:
+    def _shared_lock(self, unreadable_is_held: bool = False) -> list[int]:
         """The lock on the Ascend folder binds users who have other state folders, and the ToolBox's installation."""
         try:
             held = lock.take(os.path.expanduser(self._settings["install_path"]), self._settings["shared_patience"])
-        except OSError:
+        except OSError as error:
+            if unreadable_is_held and isinstance(error, PermissionError):
+                raise Halted(LOCKED, "this user cannot see whether another's run is at work on the host") from None
             return []
         if held is None:
             raise Halted(LOCKED, "another user's acceptance run, or an installation, is at work on the host")

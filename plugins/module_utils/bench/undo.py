@@ -17,9 +17,11 @@ def set_up(state: State, tools: Tools, order: dict[str, Any], token: str, check:
     """Note the step's marker and run its setup commands. `check` raises if the step is to end."""
     untouched = {_target(command) for command in order["setup"]}
 
+    signs = [command for command in order["read_back"] if _is_sound(tools, command)]
+
     def note(spared: set[str]) -> None:
         restore = [command for command in order["restore"] if _target(command) not in spared]
-        state.undo.write({"token": token, "restore": restore})
+        state.undo.write({"token": token, "restore": restore, "read_back": signs if restore else []})
 
     note(untouched)
     for command in order["setup"]:
@@ -47,8 +49,10 @@ def put_back(state: State, tools: Tools, family: Family | None = None) -> Halted
         failures = [result for result in map(tools.run, commands) if not _took_effect(tools, result)]
         # A port's commands work only in their order, so all of them are repeated.
         commands = [command for command in commands if _target(command) in {_target(r.command) for r in failures}]
-    if failures:
-        detail = f"{gist(failures[0])}. Run `{'; '.join(commands)}`, or once the port is sound remove {state.undo.path}"
+    problem = gist(failures[0]) if failures else _read_back(tools, undo)
+    if problem:
+        commands = commands or undo["restore"]
+        detail = f"{problem}. Run `{'; '.join(commands)}`, or once the port is sound remove {state.undo.path}"
         trouble = Halted(NOT_RESTORED, f"a loopback may still be set: {detail}")
     elif stuck:
         trouble = Halted(FAILED, f"process {stuck[0]} of a test outlived SIGKILL; the host may need a reboot")
@@ -57,6 +61,21 @@ def put_back(state: State, tools: Tools, family: Family | None = None) -> Halted
         return None
     state.undo.write({**undo, "restore": commands, "halt": trouble.halt, "detail": trouble.detail})
     return trouble
+
+
+def _read_back(tools: Tools, undo: dict[str, Any]) -> str | None:
+    """No query shows the loopback itself, so the port must work as it did before. Only the first try waits for that."""
+    until = time.monotonic() + (0 if "halt" in undo else tools.settings["time_to_link"])
+    for command in undo.get("read_back", []):
+        while not _is_sound(tools, command):
+            if time.monotonic() >= until:
+                return f"`{command}` was good before the test and is not now"
+            time.sleep(min(1.0, tools.settings["watch_interval"]))
+    return None
+
+
+def _is_sound(tools: Tools, command: str) -> bool:
+    return bool(re.search(tools.settings["sound_port"], tools.run(command).output))
 
 
 def recover(state: State, settings: dict[str, Any]) -> None:

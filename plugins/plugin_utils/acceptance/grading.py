@@ -67,6 +67,9 @@ def _hold_to_limits(result: Result, attempt: Attempt, profile: Profile) -> None:
     missed = [limit for limit in limits if (attempt.value or 0) < (limit.value or 0)]
     if missed:
         attempt.good, attempt.limit, attempt.returnable = False, missed[0], missed[0].source == "profile"
+    elif (attempt.value or 0) <= 0:
+        # Nothing was computed or moved, which needs no limit.
+        attempt.good, attempt.limit = False, Limit(0, "reference")
     elif limits:
         attempt.good, attempt.limit = True, max(limits, key=lambda limit: limit.value or 0)
     elif attempt.text == "success":

@@ -55,7 +55,7 @@ def _read_step(server: Server, step: Step, trials: list[Trial]) -> list[Result]:
         blank.attempts = [Attempt(0, problem=f"test_{halt.value if halt else 'not_run'}", text=server.trials.detail)]
     elif all(result.metric == "frequency" for result in results.values()):
         blank.attempts = [replace(trouble or Attempt(0), number=number) for number, _, trouble in read]
-    elif silent := _silent(step, blank.chips, list(results.values())):
+    elif silent := _silent(step, tuple(map(server.chip, step.devices)), list(results.values())):
         blank.chips, blank.attempts = silent, [Attempt(read[-1][0], problem="test_no_result")]
     return [*results.values(), *([blank] if blank.attempts else [])]
 

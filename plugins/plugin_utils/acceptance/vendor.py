@@ -77,7 +77,8 @@ def _attempt(item: shapes.DiagnosisItem, fact: Fact[None]) -> Attempt:
         attempt.problem = "test_error"
     else:
         attempt.good, attempt.lasting = False, word in VENDOR["lasting"]
-        attempt.returnable = word not in VENDOR["mild"] and item.name.lower() not in VENDOR["setup"]
+        spared = [*VENDOR["setup"], *(VENDOR["fail_is_unclear"] if word == "FAIL" else ())]
+        attempt.returnable = word not in VENDOR["mild"] and item.name.lower() not in spared
     return attempt
 
 

@@ -12,8 +12,11 @@ lasting: [EMERGENCY_WARN]
 # For these items FAIL means that the test could not run.
 fail_is_no_result: [signalquality, prbs]
 # So does a FAIL whose details all read like this.
-could_not_run: 'failed to (load|init)|no certificate found|permission denied|internal error|not support'
+could_not_run: 'failed to (load|init)|no certificate found|permission denied|internal error|not support|insufficient|not enough|occupied'
 no_threshold: 'threshold.{0,40}(failed|not found).{0,40}config|(read|get).{0,40}threshold.{0,20}failed'
+
+# The guide gives these items other words for a bad chip, and does not say what their FAIL means. It returns no part.
+fail_is_unclear: [aicore, tdp, edp, device]
 
 # Items that fail for software, addresses or cables, and not for the part.
 setup: [driver, cann, network, nic]

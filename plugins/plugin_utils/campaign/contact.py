@@ -11,6 +11,7 @@ from ..collect import bench
 from ..collect.failures import VisitEnded
 from ..collect.gate import Gate
 from ..collect.hosts import HostAccess, ask, log_in
+from ..collect.refusals import REFUSALS, note_refusal
 from ..collect.run import Deadline
 from ..collect.scrub import scrub_visit
 from ..evidence.records import Problem, Visit
@@ -20,8 +21,6 @@ from .outfit import Unfit, read_outfit, serials
 from .plan import plan_host, tests_across, unpaired_step
 from .state import HOLD, Course, Host, Job, Ledger, Stage
 
-REFUSALS = (Problem.LOGIN_REFUSED, Problem.PASSWORD_EXPIRED, Problem.CREDENTIAL_STOPPED, Problem.BECOME_FAILED)
-"""Trying again after one of these could lock the account."""
 _STICKY = (Halt.INTRUDER, Halt.TOO_HOT, Halt.UNWATCHED, Halt.NOT_RESTORED)
 _RENEWAL = 300
 _FASTEST_WATCH = 0.25
@@ -75,6 +74,8 @@ def _exchange(ledger: Ledger, course: Course, host: Host, scratch: Path, access:
         reason = scrub_visit(said, [access.login.password, access.become_password]).detail
         host.silent_since = host.silent_since or time.time()
         patience = host.terms.reconnect_time if course.mode == "test" else _CANCEL_PATIENCE * host.terms.pace
+        if ended.problem in REFUSALS:
+            note_refusal(scratch, ledger.folder, host.device.name, ended.problem)
         if ended.problem in REFUSALS or not host.heard or time.time() - host.silent_since >= patience:
             give_up(ledger, host, reason)
     else:
@@ -216,7 +217,7 @@ def _doubt(course: Course, host: Host, reply: bench.Reply) -> str | None:
     stopping, has_work = host.stage is Stage.CANCEL, host.queued > 0
     if reply.halt is Halt.FAILED and (has_work or (stopping and course.mode != "test")):
         return reply.detail
-    locked = reply.halt is Halt.LOCKED and (has_work or course.mode == "sweep")
+    locked = reply.halt is Halt.LOCKED and (has_work or course.mode == "sweep" or (stopping and bool(host.jobs)))
     if locked or (stopping and has_work and not reply.trials):
         return f"{reply.detail or 'it has no record of this run'}; use the login and --become that the run began with"
     return None

@@ -19,8 +19,8 @@ consent:
   en: "NO CONSENT: parts of {tests} will not run on {names}, so the result will be incomplete. To agree, add {consent} to ascend_allow (--allow)."
   zh: "未获授权：{names} 上 {tests} 中需要授权的项目不会执行，结果将为不完整。如同意执行，请在 ascend_allow（--allow）中加入 {consent}。"
 rackless:
-  en: "{count} hosts have no ascend_rack and count as one rack, so only {limit} take load at a time. Set it, or raise ascend_rack_limit."
-  zh: "{count} 台主机未设置 ascend_rack，按同一机柜处理，同时加压的只有 {limit} 台。请设置该变量，或调大 ascend_rack_limit。"
+  en: "{count} hosts have no rack in ascend_rack or the LLD and count as one rack, so only {limit} take load at a time. Set one, or raise ascend_rack_limit."
+  zh: "{count} 台主机在 ascend_rack 和 LLD 中均无机柜信息，按同一机柜处理，同时加压的只有 {limit} 台。请设置该变量，或调大 ascend_rack_limit。"
 
 progress:
   en: "Steps {done}/{total}. Hosts: {loaded} under load, {waiting} waiting for their rack, {finished}/{hosts} done. About {left} left."

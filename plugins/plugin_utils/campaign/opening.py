@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..acceptance import steps_to_retest
+from ..collect.refusals import REFUSALS, note_refusal
 from ..errors import InputError
 from ..evidence.bundle import list_bundles, read_bundle
 from ..evidence.clean import clean_bundles
@@ -19,7 +20,7 @@ from ..files import make_folder
 from ..rules.profile import Profile
 from . import messages
 from .catalogue import variants
-from .contact import REFUSALS, abandon, give_up
+from .contact import abandon, give_up
 from .options import Call, Choice
 from .state import Course, Host, Ledger, Stage, locked
 
@@ -63,14 +64,15 @@ def open_run(
         return _new(output, call, hosts, "test")
 
 
-def note_collection(ledger: Ledger) -> None:
+def note_collection(ledger: Ledger, scratch: Path) -> None:
     """The reading from before the load is in. A login that it found refused is not tried again."""
     with ledger.owned() as course:
         newest = max(list_bundles(ledger.folder), key=lambda bundle: bundle.stat().st_mtime_ns, default=None)
-        for visit in (
-            ref.load() for ref in (read_bundle(newest) if newest else ()) if ref.device.name in course.in_play
-        ):
-            if visit.problem in REFUSALS:
+        for visit in (ref.load() for ref in (read_bundle(newest) if newest else ())):
+            if visit.problem is None or visit.problem not in REFUSALS:
+                continue
+            note_refusal(scratch, ledger.folder, visit.device.name, visit.problem)
+            if visit.device.name in course.in_play:
                 host = ledger.host(visit.device.name)
                 give_up(ledger, host, f"{visit.problem.value}: {visit.detail}")
                 ledger.save(host)

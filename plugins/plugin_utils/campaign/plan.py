@@ -136,6 +136,7 @@ def _order(variant: Variant, step: str, group: list[Chip], outfit: Outfit, choic
         sample_interval=interval * terms.pace if variant.sampled else 0,
         setup=loopback["setup"] if product in variant.loopback else (),
         restore=loopback["restore"] if product in variant.loopback else (),
+        read_back=loopback["read_back"] if product in variant.loopback else (),
         needs_root=variant.root,
         may_reset="reset" in variant.needs,
     )

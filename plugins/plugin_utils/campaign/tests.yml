@@ -38,6 +38,7 @@ options:
 loopback:
   setup: ["hccn_tool -i {phy} -scdr -t 3", "hccn_tool -i {phy} -scdr -t 0"]
   restore: ["hccn_tool -i {phy} -scdr -t 2", "hccn_tool -i {phy} -scdr -t 1"]
+  read_back: ["hccn_tool -i {phy} -link -g", "hccn_tool -i {phy} -net_health -g"]
 
 # How each MPI is told the hosts. {marker} names the variable by which a peer knows the ranks for its own.
 mpi:

@@ -57,6 +57,8 @@ class Order:
     """With 0 the load is watched, but no samples are kept."""
     setup: tuple[str, ...] = ()
     restore: tuple[str, ...] = ()
+    read_back: tuple[str, ...] = ()
+    """Queries of the port. Each that is good before `setup` must be good again after `restore`."""
     needs_root: bool = False
     needs_mpi: bool = False
     may_reset: bool = False

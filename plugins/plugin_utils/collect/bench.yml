@@ -53,6 +53,9 @@ time_to_die: 30
 # hccn_tool may report a failure with exit status 0.
 refusal: '(?i)\bfail|\berror\b|not support|invalid'
 restore_pauses: [0, 1, 3]
+# What a port that works answers when it is read back, and how long it may take to.
+sound_port: '(?i)status *: *(UP|Success)\b'
+time_to_link: 60
 
 turn_patience: 30
 cancel_patience: 240

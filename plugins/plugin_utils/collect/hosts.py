@@ -20,6 +20,7 @@ from .job_logs import log_captures, log_plan, note_shared, shared_so_far
 from .logins import Login
 from .options import DeviceOptions
 from .payload import READY, TRIAL, build_deep_program, build_program, captures_of, read_report
+from .refusals import require_not_refused
 from .run import Deadline, Run
 from .scrub import scrub_visit
 from .ssh import knock
@@ -99,6 +100,7 @@ def ask(access: HostAccess, program: str, seconds: float) -> str:
 
 
 def _read(run: Run, visit: Visit, access: HostAccess) -> None:
+    require_not_refused(run.scratch.parent, run.dumps.parent, visit.device.name)
     options = run.options(visit.device)
     own = partial(run.device_deadline, visit.device)
     deadline = log_in(run.gate, run.scratch, access, run.deadline, options.command_timeout, own)

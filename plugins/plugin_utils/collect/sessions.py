@@ -22,6 +22,7 @@ from .failures import VisitEnded
 from .gate import PATIENCE, login_credentials
 from .logins import Login
 from .progress import progress_line
+from .refusals import require_not_refused
 from .run import Deadline, Run
 from .script import Script
 from .scrub import scrub_visit
@@ -82,6 +83,7 @@ def visit_device(run: Run, device: Device, access: Access | VisitEnded) -> Visit
 
 
 def _read(run: Run, visit: Visit, access: Access) -> None:
+    require_not_refused(run.scratch.parent, run.dumps.parent, visit.device.name)
     options, dialect = run.options(visit.device), dialect_of(visit.device.kind)
     if _wants_dump(run, visit.device):
         dialect = replace(dialect, asked_for=[deep_table("bmc_dump")["run"]])

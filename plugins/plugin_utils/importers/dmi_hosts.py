@@ -38,12 +38,12 @@ def name_hosts(
     hosts = {}
     for folder, files in by_folder.items():
         neighbours = list(named.get(folder, ()))
-        above = next(filter(None, (_host_in(stem(part), known) for part in folder.parts[:-3:-1])), None)
+        above = next(filter(None, (host_in(stem(part), known) for part in folder.parts[:-3:-1])), None)
         shared = neighbours[0] if len(neighbours) == 1 else above or folder_names[folder]
         ran = [command for file in files for command in set(commands[file])]
         for file in files:
             words = [word for word in re.split(r"[\W_]+", file.stem) if not _ABOUT_A_TEST.fullmatch(word)]
-            if own := _host_in(file.stem, known):
+            if own := host_in(file.stem, known):
                 hosts[file] = own
             elif above or stems[file.stem] > 1:
                 hosts[file] = shared
@@ -58,7 +58,7 @@ def name_hosts(
     return hosts
 
 
-def _host_in(name: str, known: Mapping[str, str]) -> str | None:
+def host_in(name: str, known: Mapping[str, str]) -> str | None:
     for piece in (name, *re.split(r"[_. ]", name)):
         if piece.lower() in known:
             return known[piece.lower()]

@@ -11,7 +11,8 @@ from ...module_utils.logscan.kinds import has_job_output
 from ..evidence.records import Capture, Device, DeviceKind, Problem, Visit
 from ..parsers import KINDS, Command, ParseError, identify, parse, recognise, shapes
 from ..text import clean_terminal
-from .dmi_blocks import split_results
+from .dmi_blocks import GUESSED, split_results
+from .dmi_fleet import split_hosts
 from .dmi_hosts import name_hosts
 from .secrets import without_secrets
 from .terminal_logs import Section, split_log, turn_starts
@@ -24,6 +25,7 @@ _VARIABLE = re.compile(r'"?\$\{?\w+\}?"?|\{\}')
 _REPEATER = re.compile(r"\b(?:for|while|xargs|pdsh|pssh|clush|ansible)\b")
 _FAN_OUT = re.compile(r"\b(?:pdsh|pssh|clush|ansible)\b")
 _REMOTE = re.compile(r"ssh(?: +-\w(?: +[\d/~]\S*| +\w+=\S+)?)* +(?:\S+@)?([\w.:-]+) ")
+_MOST_OF_AN_ERROR = 1000
 _PAGER = "---- More ----"
 # The vendor's scripts save a host's state twice, around a job.
 _SNAPSHOT = re.compile(r"[-_. ]?(?:npu_info_)?(?P<when>before|after)$", re.IGNORECASE)
@@ -53,6 +55,7 @@ class SavedFiles:
 
     def __init__(self) -> None:
         self._parts: list[_Part] = []
+        self._others: list[_Part] = []
         self.tests: set[str] = set()
         """The files that hold output of ascend-dmi or hccl_test, and none of a job."""
 
@@ -62,6 +65,9 @@ class SavedFiles:
         for part in parts if host else ():
             part.name = host if part.kind == "host" else part.name or f"{host} ({part.kind})"
         self._parts += parts
+        if not parts:
+            silence = Capture(KINDS["dmi.unknown"].example, text[:_MOST_OF_AN_ERROR], file=file)
+            self._others.append(_Part(PurePosixPath(file.replace("\\", "/")), "host", host, [silence], bare=True))
         # A test that crashes prints what a job would.
         if any(part.has_tests for part in parts) and not has_job_output(_CRASH.sub("", text).encode(errors="replace")):
             self.tests.add(file)
@@ -69,10 +75,11 @@ class SavedFiles:
 
     def visits(self, default_name: str | None = None) -> list[Visit]:
         """One visit for each file and device, in the order of the files' names, with numbers in them counted."""
-        folders = _folders_of_one_device(self._parts)
-        tested = _hosts_of_tests(self._parts)
+        parts = [*self._parts, *_named_like_tests(self._others, self._parts)]
+        folders = _folders_of_one_device(parts)
+        tested = _hosts_of_tests(parts)
         visits: dict[tuple[str, DeviceKind, str, int], Visit] = {}
-        for part in sorted(self._parts, key=_in_time_order):
+        for part in sorted(parts, key=_in_time_order):
             stem = _SNAPSHOT.sub("", part.file.stem)
             if part.kind == "host" and part.file in tested:
                 name = origin = tested[part.file]
@@ -116,6 +123,8 @@ def _read_parts(text: str, file: str) -> list[_Part]:
     path = PurePosixPath(file.replace("\\", "/"))
     preamble, sections = split_log(clean_terminal(text))
     bare = not any(identify(section.command) for section in sections)
+    sections = split_hosts([Section("", None, 1, preamble), *sections])
+    preamble = sections.pop(0).lines if sections and sections[0].first_line == 1 and not sections[0].command else []
     # Text above the first command line may be the output of one that scrolled away.
     recognised = recognise("\n".join(preamble)) if any(preamble) else None
     sections = [part for section in sections for part in _with_tests_named(section)]
@@ -149,7 +158,7 @@ def _read_parts(text: str, file: str) -> list[_Part]:
 def _with_tests_named(section: Section) -> list[Section]:
     """A test may be run after `source`, through ssh, in a loop or by a script. Its output then has to tell which."""
     typed, command = section.command, identify(section.command)
-    if command and not command.is_toolbox:
+    if command and (not command.is_toolbox or typed.endswith(GUESSED)):
         return [section]
     tests = [test.strip("'\" ") for test in _TEST.findall(typed)]
     if (tests or command) and ">" in typed and not any(section.lines):
@@ -174,6 +183,16 @@ def _with_tests_named(section: Section) -> list[Section]:
 def _is_test(capture: Capture) -> bool:
     command = identify(capture.command)
     return command is not None and command.is_toolbox
+
+
+def _named_like_tests(others: list[_Part], parts: list[_Part]) -> list[_Part]:
+    """An empty node-02/hbm.txt beside a result in node-01/hbm.txt is a test that gave none."""
+
+    def pattern(part: _Part) -> str:
+        return re.sub(r"\d+", "0", str(part.file))
+
+    patterns = {pattern(part) for part in parts if part.has_tests}
+    return [part for part in others if pattern(part) in patterns]
 
 
 def _hosts_of_tests(parts: list[_Part]) -> dict[PurePosixPath, str]:

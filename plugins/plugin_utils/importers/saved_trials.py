@@ -68,8 +68,16 @@ def _host_trials(visits: list[Visit]) -> HostTrials:
     steps: dict[object, Step] = {}
     ids: Counter[str] = Counter()
     attempts: Counter[str] = Counter()
+    files: dict[tuple[object, str], str | None] = {}
+    seen: set[tuple[object, str | None]] = set()
     for position, (command, capture) in enumerate(tests):
         key = _identity(command, capture) or position
+        # A copy of a file is no second failure.
+        if files.setdefault((key, capture.output.strip()), capture.file) != capture.file:
+            continue
+        # Results that follow each other with no command line may be those of several hosts.
+        key = position if capture.command.endswith(GUESSED) and (key, capture.file) in seen else key
+        seen.add((key, capture.file))
         if key not in steps:
             name = _step_id(command)
             ids[name] += 1

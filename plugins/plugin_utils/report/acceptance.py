@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
@@ -24,6 +25,7 @@ from .wording import say
 
 OUTPUT_OF_A_PASS, OUTPUT_OF_THE_REST = 2_000, 16_000
 """Characters of each trial's output that the record holds. The run's own folder keeps all of it."""
+_JSON_LAYOUT = re.compile(r"\n\s*")
 
 
 def describe_acceptance(
@@ -107,12 +109,18 @@ def _chip(server: Server, chip: Chip, results: list[Result], faults: list[Findin
     elif any(one.status == "incomplete" or (one.status == "fail" and not one.blamed) for one in own):
         status = "incomplete"
     else:
-        status = "pass" if any(one.status == "pass" and one.step.test != "compare" for one in own) else "incomplete"
+        status = "pass" if any(map(_clears_its_chips, own)) else "incomplete"
     return {
         **{key: getattr(chip, key) for key in ("id", "logic_id", "card", "bin", "serial", "firmware")},
         "name": chip.name or None,
         "status": status,
     }
+
+
+def _clears_its_chips(result: Result) -> bool:
+    """A check of the software tests no chip, and one slow chip hides in the sum of all."""
+    is_about_chips = bool(result.chips) or result.rule == "vendor_failed"
+    return result.status == "pass" and result.step.test != "compare" and is_about_chips
 
 
 def _result(result: Result, server: Server, language: str) -> dict[str, Any]:
@@ -174,6 +182,8 @@ def _trial(trial: Trial, most: int) -> dict[str, Any]:
     """Of a long output, the start says what ran and the end what came of it."""
     capture = trial.capture
     output = clean_terminal(capture.output) if capture else ""
+    if most == OUTPUT_OF_A_PASS and output.lstrip().startswith("{"):
+        output = _JSON_LAYOUT.sub("", output)
     is_cut = len(output) > most
     return {
         "attempt": trial.attempt,

@@ -29,6 +29,8 @@ INSPECTION_ERRORS = "inspection_errors.csv"
 PLAN = "cabling.csv"
 VIEW = "view.json"
 SWAP_TRIES = 20
+_INDENTED = 5
+_ON_ONE_LINE = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
 
 
 def save_report(report: dict[str, Any], output: Path) -> Path:
@@ -40,7 +42,7 @@ def save_report(report: dict[str, Any], output: Path) -> Path:
     folder = _new_folder(make_folder(output / "reports"), f"{stamp}-{report['playbook']}")
     if "view" in report:
         write_text(folder / VIEW, json.dumps(report.pop("view"), ensure_ascii=False, separators=(",", ":")) + "\n")
-    write_text(folder / REPORT, json.dumps(report, ensure_ascii=False, indent=1) + "\n")
+    write_text(folder / REPORT, _render_json(report) + "\n")
     # Excel takes a CSV for UTF-8 only if it starts with a byte-order mark.
     write_text(folder / f"diag_report_{stamp}.csv", render_csv(report), "utf-8-sig")
     if report.get("acceptance"):
@@ -55,6 +57,19 @@ def save_report(report: dict[str, Any], output: Path) -> Path:
     for name in (f"latest-{report['playbook']}", "latest"):
         _point(output / name, folder)
     return folder
+
+
+def _render_json(value: Any, depth: int = 0) -> str:
+    """Indented, but what lies deeper than a finding's evidence, such as each test result, takes one line."""
+    if depth == _INDENTED or not value or not isinstance(value, (dict, list, tuple)):
+        return _ON_ONE_LINE.encode(value)
+    if isinstance(value, dict):
+        items = [f"{_render_json(str(key))}: {_render_json(item, depth + 1)}" for key, item in value.items()]
+    else:
+        items = [_render_json(item, depth + 1) for item in value]
+    start, end = "{}" if isinstance(value, dict) else "[]"
+    inner, outer = "\n" + " " * (depth + 1), "\n" + " " * depth
+    return start + inner + f",{inner}".join(items) + outer + end
 
 
 def _new_folder(parent: Path, name: str) -> Path:

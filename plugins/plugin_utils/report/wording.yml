@@ -458,8 +458,8 @@ fixes:
     en: Check the spelling of ascend_job, or widen ascend_since.
     zh: 请检查 ascend_job 的拼写，或放宽 ascend_since。
   test_unreachable:
-    en: Restore the connection and run acceptance again; it picks up where it was.
-    zh: 恢复连接后重新执行验收，将从中断处继续。
+    en: Restore the connection, then use --retest; it runs only what is missing.
+    zh: 恢复连接后使用 --retest，只补测缺失的项目。
   test_no_consent:
     en: "Give it with --allow (ascend_allow): load, reset or link_down."
     zh: 用 --allow（ascend_allow）授权：load、reset 或 link_down。

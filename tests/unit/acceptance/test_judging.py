@@ -331,3 +331,9 @@ def test_an_early_driver_s_plain_910_is_not_held_to_the_a3_floor():
     bench = Bench("n").flops(0.83)
     bench.host.survey[0] = replace(bench.host.survey[0], output=bench.listing.replace("910B3", "910"))
     assert result_in(judged(bench), "n", "flops.fp16:0")["floorless"]
+
+
+def test_a_chip_that_no_test_named_does_not_pass_on_the_sum_of_all():
+    total = '{"computing_power": {"device_id": "all", "tflops_fp16": 2509.7}}'
+    report = judged(Bench("n").flops(only=[0, 1]).add("flops.all:all", "ascend-dmi -f --all -q", total))
+    assert (report["verdict"], chips_that(report, "pass")) == ("healthy", [("n", 0), ("n", 1)])

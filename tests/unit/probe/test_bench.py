@@ -17,6 +17,7 @@ from ansible_collections.npuops.ascend.plugins.plugin_utils.collect import bench
 from ansible_collections.npuops.ascend.plugins.plugin_utils.collect.bench import Bench, Order
 from ansible_collections.npuops.ascend.plugins.plugin_utils.evidence.records import Problem
 from ansible_collections.npuops.ascend.plugins.plugin_utils.evidence.trials import Halt
+from support.warm import run_warm
 
 PYTHON = os.environ.get("PROBE_PYTHON", sys.executable)
 NPU_SMI = """echo "$*" >> looks
@@ -60,7 +61,7 @@ def order(step, *words, **changes):
 
 class Host:
     def __init__(self, folder):
-        self.folder = folder
+        self.folder, self.is_cold = folder, False
         for name in ("bin", "Ascend", "dev"):
             (folder / name).mkdir()
         self.bench = Bench(str(folder / "state"), str(folder / "Ascend"), (str(folder / "bin"),), watch_interval=0.03)
@@ -88,6 +89,8 @@ class Host:
         return int(until(lambda: self.lines(name))[0])
 
     def pipe(self, program):
+        if not self.is_cold:
+            return run_warm(program, os.environ, PYTHON)
         return subprocess.run([PYTHON, "-S", "-"], input=program, capture_output=True, text=True, check=True).stdout
 
     def work(self, *orders, run="run", **more):
@@ -163,6 +166,7 @@ def test_survey_reads_the_host_and_leaves_no_state(host):
     (host.folder / "Ascend/driver/version.info").write_text("Version=25.2.0\n")
     host.tool("mpirun", "echo HYDRA build details")
     host.write(memory=9000)
+    host.is_cold = True
     survey = bench.read_survey(host.pipe(bench.survey_program(host.bench)), 1000.0)
     outputs = {capture.command: capture.output for capture in survey.captures}
     assert (survey.generation, survey.cards, survey.mpi) == ("A2", [[{"npu": 0, "chip": 0, "phy": 0}]], "mpich")
@@ -260,6 +264,7 @@ def test_our_own_process_is_no_intruder_and_samples_are_bounded(host):
 
 
 def test_cancel_leaves_no_process_and_no_loopback(host):
+    host.is_cold = True
     host.tool("ascend-dmi", f"trap '' TERM\n{LOAD}")
     host.load(order("later"), **LOOPBACK)
     reply = host.cancel(None)
@@ -306,6 +311,27 @@ def test_a_loopback_that_stays_is_reported_and_tried_again(host):
     assert "hccn_tool 0 2; hccn_tool 0 1" in reply.detail
     host.write(mended="")
     assert (host.cancel().halt, host.lines("calls")) == (None, ["a"])
+
+
+@pytest.mark.parametrize("before", ["UP", "DOWN"])
+def test_a_restored_port_must_work_as_it_did_before(host, before):
+    host.table["time_to_link"] = 0
+    host.write(link=before)
+    host.tool("hccn_tool", '[ "$2" = 3 ] && echo DOWN > link; [ "$2" = link ] && echo "link status: $(cat link)"; true')
+    (trial,) = host.carry_out(order("a", **LOOPBACK, read_back=("hccn_tool 0 link",)))
+    assert trial.halt == (Halt.NOT_RESTORED if before == "UP" else None)
+    assert ("hccn_tool 0 2; hccn_tool 0 1" in trial.detail) == (before == "UP")
+    host.write(link="UP")
+    assert host.cancel().halt is None
+
+
+def test_a_cancel_under_another_login_does_not_report_all_clear(host):
+    host.table["shared_patience"] = 0
+    host.load()
+    own, host.bench = host.bench, replace(host.bench, state_dir=str(host.folder / "another user"))
+    assert [host.cancel(None).halt, host.cancel().halt, host.is_clear()] == [Halt.LOCKED, Halt.LOCKED, False]
+    host.bench, host.table["shared_patience"] = own, 60
+    assert (host.cancel(None).halt, host.is_clear()) == (None, True)
 
 
 def test_only_the_ports_that_were_changed_are_restored(host):
