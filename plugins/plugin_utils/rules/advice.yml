@@ -263,7 +263,7 @@ clean_at_next_stop:
 check_airflow:
   en: Check the fans, the airflow or coolant, and the inlet temperature of {here}.
   zh: 检查 {here} 的风扇、风道或冷却液，以及进风温度。
-watch_memory:
+ready_a_spare:
   en: Have a spare ready for {here}, and test its HBM with ascend-dmi at the next stop.
   zh: 为 {here} 准备备件，并在下次停机时用 ascend-dmi 测试其 HBM。
 reset_when_idle:

@@ -65,7 +65,7 @@ npu.pages_isolated:
   category: hardware
   when: Many pages were isolated for double-bit errors, though not yet as many as `isolated_pages`
   limit: spare_pages_used
-  advice: watch_memory
+  advice: ready_a_spare
   en: "{value} {memory} pages are isolated, over {origin} of {limit}."
   zh: "{memory} 已隔离 {value} 页，高于{origin} {limit}。"
 npu.pages_pending:
@@ -78,7 +78,7 @@ npu.single_bit:
   category: hardware
   when: The corrected errors since boot are over the limit
   limit: single_bit_errors
-  advice: watch_memory
+  advice: ready_a_spare
   en: "{memory} has had {value} corrected errors since boot, over {origin} of {limit}."
   zh: "{memory} 自启动以来发生 {value} 次可纠正错误，高于{origin} {limit}。"
 npu.pcie_degraded:
