@@ -13,7 +13,6 @@ from ansible_collections.npuops.ascend.plugins.plugin_utils.evidence.records imp
 from ansible_collections.npuops.ascend.plugins.plugin_utils.history import store
 from ansible_collections.npuops.ascend.plugins.plugin_utils.history.comparison import Comparison
 from ansible_collections.npuops.ascend.plugins.plugin_utils.history.sight import Sight
-from ansible_collections.npuops.ascend.plugins.plugin_utils.history.trends import Trends
 from ansible_collections.npuops.ascend.plugins.plugin_utils.parsers.shapes import Optic
 from ansible_collections.npuops.ascend.plugins.plugin_utils.rules.profile import Profile
 
@@ -21,18 +20,27 @@ HOSTS, LINKS, NIGHTS, START = 1024, 10_000, 365, 1_800_000_000
 NOISE_DB, FADING = 0.15, 10
 
 
+def readings(night, random, number, scope):
+    fall = 0.2 * max(0, night - NIGHTS + 12) if number < FADING and scope == "npu" else 0
+    return [[round(random.gauss(level, NOISE_DB), 2) for _ in range(4)] for level in (1.5 - fall, 1.5)]
+
+
+def ports():
+    for number in range(LINKS):
+        yield (f"node-{number % HOSTS}", number, "npu"), (f"leaf-{number // 64}", number, "switch")
+
+
 def cluster_on(night, random):
     now = START + night * store.DAY
 
     def end(device, number, scope):
         source = Source(device, Capture("command", "line\n", now))
-        fall = 0.2 * max(0, night - NIGHTS + 12) if number < FADING and scope == "npu" else 0
-        rx, tx = ([random.gauss(level, NOISE_DB) for _ in range(4)] for level in (1.5 - fall, 1.5))
+        rx, tx = readings(night, random, number, scope)
         optic = Optic(serial=f"{scope}{number}", rx_dbm=rx, tx_dbm=tx)
         totals = {name: Fact(0, source) for name in ("CRC", "Symbols", "link_downs")}
         return End(device, f"port {number}", scope, optics=[Fact(optic, source)], totals=totals)
 
-    links = [Link(end(f"node-{n % HOSTS}", n, "npu"), end(f"leaf-{n // 64}", n, "switch")) for n in range(LINKS)]
+    links = [Link(end(*a), end(*b)) for a, b in ports()]
     devices = {end.device: Device(end.device, "host") for link in links for end in link.ends}
     coverage = [Coverage(device, "checked", None, "", [], now, False) for device in devices.values()]
     return Cluster(devices, {}, {}, {}, links, coverage, Freshness(now, 3600), [])
@@ -43,10 +51,11 @@ def main(output):
     for night in range(NIGHTS):
         memory.now, samples = START + night * store.DAY, {}
         if night >= NIGHTS - 31:  # Older records are never opened.
-            cluster = cluster_on(night, random)
-            samples = Trends(cluster, profile, Sight(cluster, [], memory, True)).samples
+            for device, number, scope in (end for link in ports() for end in link):
+                powers = readings(night, random, number, scope)
+                samples[f"{device}|port {number}"] = [memory.now, f"{scope}{number}", *powers]
         memory.merged.add(store.write(output, memory, samples).name)
-    for night in (NIGHTS, NIGHTS + 1):
+    for night in (NIGHTS, NIGHTS + 1):  # The second also has counters to compare.
         cluster, started = cluster_on(night, random), time.process_time()
         sight = Sight(cluster, [], store.load(output, cluster.freshness.now), True)
         comparison = Comparison(cluster, profile, sight)

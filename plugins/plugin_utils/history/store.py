@@ -45,12 +45,15 @@ class Memory:
 
     now: float
     tables: dict[str, dict[str, Entry]] = field(default_factory=lambda: defaultdict(dict))
-    samples: list[Samples] = field(default_factory=list)
-    """Those of recent runs."""
+    samples: list[dict[str, str]] = field(default_factory=list)
+    """Those of recent runs. Each port's stay JSON text until asked for: a large cluster has millions of readings."""
     merged: set[str] = field(default_factory=set)
     """The records whose tables these include."""
     previous: float | None = None
     damaged: list[str] = field(default_factory=list)
+
+    def samples_of(self, port: str) -> list[list[Any]]:
+        return list(json.loads(f"[{','.join(run[port] for run in self.samples if port in run)}]"))
 
     def put(self, table: str, key: str, at: float, entry: Entry) -> None:
         self.tables[table][key] = {**entry, "at": at, "run": self.now}
@@ -109,8 +112,10 @@ def write(output: Path, memory: Memory, samples: Samples) -> Path:
     moment = max([memory.now, *(time_of(name) + 1 for name in memory.merged)])
     path = make_folder(output / RUNS) / f"{time.strftime(_STAMP, time.gmtime(moment))}-{secrets.token_hex(4)}.json.gz"
     merged = sorted(name for name in memory.merged if time_of(name) > moment - WINDOW - DAY)
-    parts = ({"format": FORMAT, "time": moment, "merged": merged}, samples, memory.tables)
-    text = "".join(json.dumps(part, separators=(",", ":")) + "\n" for part in parts)
+    encode = json.JSONEncoder(separators=(",", ":")).encode
+    rows = {port: encode(row) for port, row in samples.items()}
+    parts = ({"format": FORMAT, "time": moment, "merged": merged}, rows, memory.tables)
+    text = "".join(encode(part) + "\n" for part in parts)
     with replacing(path) as stream:
         stream.write(gzip.compress(text.encode(), compresslevel=5))
         stream.flush()

@@ -90,7 +90,7 @@ class Trends:
     def _rows(self, end: End) -> tuple[list[Row], float]:
         """The readings of the module that is there now, oldest first, and since when it is if it replaced another."""
         key = self._key(end)
-        known = [run[key] for run in (self.samples, *self._sight.memory.samples) if key in run]
+        known = ([self.samples[key]] if key in self.samples else []) + self._sight.memory.samples_of(key)
         newest = known[0][_TIME] if key in self.samples else self._sight.time(end.device)
         rows: list[Row] = []
         serial = None
