@@ -1,0 +1,9 @@
+"""report.html: one file that works offline.
+
+Python decides what is said and marked, the templates lay out what reads without scripts, and the scripts draw the
+detail from embedded data when the reader asks for it.
+"""
+
+from .page import render_html
+
+__all__ = ["render_html"]

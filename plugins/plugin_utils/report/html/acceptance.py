@@ -1,0 +1,180 @@
+"""The acceptance record, cut down to what is drawn: histograms, and for each server its sheet, matrices and curves."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from typing import Any
+
+from .incidents import Incidents
+from .words import Record, Words, figure, minute_of
+
+BINS = 40
+MOST_OUTLIERS, MOST_TROUBLES = 8, 40
+MOST_WITH_CURVES = 64
+"""Servers whose curves are kept, those that did not pass first. A server's curves weigh more than all else of it."""
+_RESULTS = ("fail", "incomplete", "pass", "recorded", "not_applicable")
+_CURVES = ("power_w", "temperature_c", "frequency_mhz")
+
+
+def describe_acceptance(report: Record, incidents: Incidents, words: Words) -> Record | None:
+    record = report.get("acceptance")
+    if not record:
+        return None
+    servers = sorted(record["servers"], key=lambda server: _RESULTS.index(server["status"]))
+    racks = {host["device"]: words.location(host["room"], host["rack"]) for host in report["hosts"]}
+    reasons = {entry["device"]: entry["reason"] for entry in report["coverage"]}
+    chips = [chip for server in servers for chip in server["chips"]]
+    return {
+        "tallies": [_tally("servers", servers, words), _tally("chips", chips, words)],
+        "basis": {
+            "created": f"{minute_of(report['created'])} UTC{report['created'][19:]}",
+            "run": words.some((run["name"] for run in record["runs"]), 2),
+            "level": ", ".join(dict.fromkeys(words.name("levels", r["level"]) for r in record["runs"] if r["level"])),
+            "profile": record["profile"],
+            "baseline": record["baseline"],
+        },
+        "simulated": report["simulated"],
+        "sources": [f"{source['source']} ({source['method']})" for source in record["floor_sources"].values()],
+        "returns": [
+            {
+                "part": words.name("parts", part["kind"]),
+                "serial": part["serial"] or words.say("page.not_read"),
+                "location": racks.get(part["device"], ""),
+                "cause": incidents.reference(part["finding"]),
+            }
+            for part in record["returns"]
+        ],
+        "groups": _histograms(record, words),
+        "servers": [
+            {
+                **_server(server, incidents, words),
+                "rack": racks.get(server["device"]),
+                "gap": reasons.get(server["device"]),
+                "series": _series(server["series"]) if place < MOST_WITH_CURVES or not server["series"] else None,
+            }
+            for place, server in enumerate(servers)
+        ],
+    }
+
+
+def _tally(kind: str, entries: list[Record], words: Words) -> Record:
+    counts = Counter(entry["status"] for entry in entries)
+    return {
+        "title": words.say(f"acceptance.{kind}"),
+        "counts": [(status, counts[status]) for status in ("pass", "fail", "incomplete")],
+    }
+
+
+def _histograms(record: Record, words: Words) -> list[Record]:
+    """Those with something under a limit come first."""
+    members: dict[int, list[tuple[str, Record]]] = defaultdict(list)
+    for server in record["servers"]:
+        for result in server["results"]:
+            if result["group"] is not None and result["value"] is not None and result["ran_on"] == server["device"]:
+                members[result["group"]].append((server["device"], result))
+    groups = [_histogram(one, members[index], words) for index, one in enumerate(record["groups"]) if one["values"]]
+    return sorted(groups, key=lambda group: not group["outliers"])
+
+
+def _histogram(group: Record, members: list[tuple[str, Record]], words: Words) -> Record:
+    lines = {key: group[key] for key in ("floor", "outlier_bound", "baseline", "median") if group[key] is not None}
+    limit = max((lines[key] for key in ("floor", "outlier_bound") if key in lines), default=float("-inf"))
+    low, high = min(*group["values"], *lines.values()), max(*group["values"], *lines.values())
+    margin = (high - low) * 0.05 or abs(high) * 0.05 or 1
+    low, high = low - margin, high + margin
+    bins = [[0, 0] for _ in range(BINS)]
+    for value in group["values"]:
+        bins[int((value - low) / (high - low) * BINS)][value < limit] += 1
+    outliers = sorted(
+        (result["value"], f"{name} {_parts(result)}", result["status"])
+        for name, result in members
+        if result["value"] < limit or result["status"] == "fail"
+    )
+    return {
+        "title": " · ".join(filter(None, (_metric(group["metric"], words), group["chip"]))),
+        "kind": group["kind"],
+        "unit": group["unit"],
+        "count": len(group["values"]),
+        "range": [figure(low), figure(high)],
+        "bins": bins,
+        "lines": {key: figure(value) for key, value in lines.items()},
+        "outliers": [[figure(value), place, status] for value, place, status in outliers[:MOST_OUTLIERS]],
+        "more": max(0, len(outliers) - MOST_OUTLIERS),
+    }
+
+
+def _server(server: Record, incidents: Incidents, words: Words) -> Record:
+    by_metric: dict[tuple[str, str | None], list[Record]] = defaultdict(list)
+    for result in server["results"]:
+        by_metric[result["metric"], result["unit"]].append(result)
+    tests = [_test(results, words) for results in by_metric.values()]
+    troubles = [one for one in server["results"] if one["status"] in ("fail", "incomplete") or one["flaky"]]
+    troubles.sort(key=lambda result: _RESULTS.index(result["status"]))
+    return {
+        **{key: server[key] for key in ("device", "serial", "status", "versions")},
+        "chips": [[chip["id"], chip["bin"] or chip["name"], chip["serial"], chip["status"]] for chip in server["chips"]],
+        "incidents": sorted(set(filter(None, map(incidents.number, server["findings"])))),
+        "tests": sorted(tests, key=lambda test: _RESULTS.index(test["status"])),
+        "troubles": [_trouble(result, words) for result in troubles[:MOST_TROUBLES]],
+        "more": max(0, len(troubles) - MOST_TROUBLES),
+        "matrices": [
+            {**matrix, "values": [[figure(value, 4) for value in row] for row in matrix["values"]]}
+            for matrix in server["matrices"]
+        ],
+    }
+
+
+def _test(results: list[Record], words: Words) -> Record:
+    """All results of one metric, as one line of the sheet, with the worst status among them."""
+    status = min((result["status"] for result in results), key=_RESULTS.index)
+    texts = list(dict.fromkeys(result["text"] for result in results if result["text"] and result["status"] == status))
+    sources = dict.fromkeys(words.name("origins", result["source"]) for result in results if result["source"])
+    return {
+        "name": _metric(results[0]["metric"], words),
+        "status": status,
+        "passed": sum(result["status"] == "pass" for result in results),
+        "count": len(results),
+        "flaky": any(result["flaky"] for result in results),
+        "measured": _span([result["value"] for result in results], results[0]["unit"]),
+        "text": texts[0][:80] if texts else "",
+        "limit": _span([result["limit"] for result in results], None) or results[0]["expected"] or "",
+        "source": ", ".join(sources),
+    }
+
+
+def _trouble(result: Record, words: Words) -> list[Any]:
+    tried = [attempt for attempt in result["attempts"] if attempt["value"] is not None]
+    values = " → ".join(_span([attempt["value"]], result["unit"]) for attempt in tried)
+    notes = [words.say("acceptance.flaky") if result["flaky"] else None, result["reason"], (result["text"] or "")[:300]]
+    limit = _span([result["limit"]], None) or result["expected"] or ""
+    name = _metric(result["metric"], words)
+    return [result["status"], name, _parts(result), values, limit, " · ".join(filter(None, notes))]
+
+
+def _series(series: list[Record]) -> list[Record]:
+    """One entry for each run of a test, with a curve for each chip."""
+    runs: dict[tuple[str, int, str], list[Record]] = defaultdict(list)
+    for one in series:
+        curves = {key: [figure(value, 4) for value in one[key]] for key in _CURVES if set(one[key]) - {None}}
+        test = one["step"].partition(":")[0]
+        runs[test, one["attempt"], one["axis"]].append({"chip": one["chip"], "at": one["at"], **curves})
+    return [{"test": key[0], "attempt": key[1], "axis": key[2], "chips": chips} for key, chips in runs.items()]
+
+
+def _metric(metric: str, words: Words) -> str:
+    if metric.startswith("dg."):
+        return words.say("acceptance.vendor_item", item=metric.removeprefix("dg."))
+    return words.name("metrics", metric)
+
+
+def _parts(result: Record) -> str:
+    chips = result["chips"]
+    if result["peer"]:
+        return f"↔ {result['peer']}"
+    return "NPU " + ", ".join(map(str, chips)) if chips else ""
+
+
+def _span(values: list[float | None], unit: str | None) -> str:
+    known = [value for value in values if value is not None]
+    ends = dict.fromkeys(f"{figure(pick(known))}" for pick in (min, max)) if known else {}
+    return " ".join(filter(None, (" ~ ".join(ends), unit))) if known else ""

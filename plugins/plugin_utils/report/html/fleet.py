@@ -1,0 +1,95 @@
+"""The devices of the heat map. Only one that was checked in full, and that no fault touches, is `ok`."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from .incidents import Incidents, state_of
+from .words import Record, Words, figure, minute_of
+
+STATES = ("critical", "warning", "unchecked", "partial", "affected", "waived", "ok")
+"""Gravest first. A device shows the first that applies."""
+MOST_GAPS = 12
+_BY_COVERAGE = {"checked": "ok", "partial": "partial", "stale": "partial"}
+_KINDS = {"hosts": "host", "bmcs": "bmc", "switches": "switch"}
+_FACTS = ("address", "serial", "model", "generation", "driver", "firmware", "cann", "version", "bmc", "host", "l1")
+_NPU_COLUMNS = ("component", "chip", "serial", "health", "temperature_c", "single_bit_errors", "double_bit_errors")
+
+
+def describe_fleet(report: Record, view: Record | None, incidents: Incidents, words: Words) -> list[Record]:
+    """In the order of the map: by rack, then hosts before BMCs and switches, then by name."""
+    known, touched = _known(report, view), _touched(incidents)
+    coverage = {entry["device"]: entry for entry in report["coverage"] if entry["kind"] != "file"}
+    npus = defaultdict(list)
+    for npu in view["npus"] if view else ():
+        shown = {**npu, "temperature_c": figure(npu["temperature_c"])}
+        npus[npu["device"]].append([shown[column] for column in _NPU_COLUMNS])
+    drain, devices = set(report["drain"]), []
+    for name in dict.fromkeys([*coverage, *touched]):
+        facts, entry = known.get(name, {}), coverage.get(name)
+        seen = _BY_COVERAGE.get(entry["status"], "unchecked") if entry else "unchecked"
+        states = {seen, *(state for _, state in touched.get(name, ())), *(["affected"] if name in drain else [])}
+        device = {
+            "name": name or "?",
+            "kind": entry["kind"] if entry else facts.get("kind", "unknown"),
+            "rack": words.location(facts.get("room"), facts.get("rack")),
+            "state": min(states & set(STATES), key=STATES.index),
+            "gap": _gap(entry, words) if seen != "ok" else None,
+            "drain": name in drain,
+            "incidents": list(dict.fromkeys(number for number, _ in touched.get(name, ()))),
+            "facts": {key: facts[key] for key in _FACTS if facts.get(key)},
+            "collected": entry and entry["collected"] and minute_of(entry["collected"]),
+            "npus": npus.get(name),
+        }
+        devices.append({key: value for key, value in device.items() if value})
+    return sorted(devices, key=_order)
+
+
+def _known(report: Record, view: Record | None) -> dict[str, Record]:
+    known: dict[str, Record] = defaultdict(dict)
+    for host in report["hosts"]:
+        if host["bmc"]:
+            known[host["bmc"]].update(room=host["room"], rack=host["rack"])
+    entries = [(entry["device"], entry) for entry in (*report.get("devices", ()), *report["hosts"])]
+    entries += [(finding["device"], finding["location"]) for finding in report["findings"]]
+    for group, kind in _KINDS.items():
+        entries += [(entry["name"], {**entry, "kind": kind}) for entry in (view[group] if view else ())]
+    for name, entry in entries:
+        known[name].update((key, value) for key, value in entry.items() if value)
+    return known
+
+
+def _touched(incidents: Incidents) -> dict[str, list[tuple[int, str]]]:
+    touched = defaultdict(list)
+    for number, root in enumerate(incidents.roots, 1):
+        for name, state in _reach(root, incidents.effects[root["id"]]):
+            touched[name].append((number, state))
+    return touched
+
+
+def _reach(root: Record, effects: list[Record]) -> Iterator[tuple[str, str]]:
+    """A fault between two devices is as grave at one as at the other."""
+    state = state_of(root)
+    lesser = "affected" if state in ("critical", "warning") else state
+    yield root["device"], state
+    if root["peer"] and state != "info":
+        yield root["peer"]["device"], lesser if root["suspect"] == "device" else state
+    yield from ((effect["device"], lesser) for effect in effects)
+
+
+def _gap(entry: Record | None, words: Words) -> Record:
+    if entry is None:
+        return {"reason": words.say("fleet.not_in_evidence"), "fix": "", "detail": "", "commands": []}
+    commands = [[gap["command"], gap["text"][:200]] for gap in entry["gaps"][:MOST_GAPS]]
+    return {"reason": entry["reason"], "fix": entry["fix"], "detail": entry["detail"], "commands": commands}
+
+
+def _order(device: Record) -> tuple[bool, str, int, str]:
+    kinds = [*_KINDS.values(), device["kind"]]
+    return "rack" not in device, _natural(device.get("rack", "")), kinds.index(device["kind"]), _natural(device["name"])
+
+
+def _natural(name: str) -> str:
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(12), name)

@@ -1,0 +1,110 @@
+"""Root causes: the row that names each, and the chain, evidence and link that it opens to."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from itertools import groupby
+
+from ..changes import is_news, marks_of
+from .links import Links
+from .words import Record, Words, minute_of, place_of
+
+MOST_EFFECTS = 60
+
+
+class Incidents:
+    """Each root finding has a number: faults first, then waived faults, then notes."""
+
+    def __init__(self, report: Record, links: Links, words: Words) -> None:
+        self._report, self._links, self._words = report, links, words
+        self.effects: dict[str, list[Record]] = defaultdict(list)
+        self._root_of: dict[str, str] = {}
+        for finding in report["findings"]:
+            cause = finding["caused_by"]
+            self._root_of[finding["id"]] = self._root_of.get(cause, cause) if cause else finding["id"]
+            if cause:
+                self.effects[self._root_of[finding["id"]]].append(finding)
+        roots = [finding for finding in report["findings"] if not finding["caused_by"]]
+        self.faults = [root for root in roots if root["severity"] != "info" and not root["waived"]]
+        self.faults.sort(key=lambda root: not is_news(root, report))
+        self.waived = [root for root in roots if root["severity"] != "info" and root["waived"]]
+        self.notes = [root for root in roots if root["severity"] == "info"]
+        self.roots = [*self.faults, *self.waived, *self.notes]
+        self._numbers = {root["id"]: number for number, root in enumerate(self.roots, 1)}
+
+    def number(self, finding_id: str | None) -> int | None:
+        """Of the incident that holds this finding."""
+        return self._numbers.get(self._root_of.get(finding_id or "", ""))
+
+    def reference(self, finding_id: str | None) -> Record | None:
+        number = self.number(finding_id)
+        if number is None:
+            return None
+        root = self.roots[number - 1]
+        return {"number": number, "state": state_of(root), "place": place_of(root), "summary": root["summary"]}
+
+    def rows(self) -> dict[str, list[Record]]:
+        lists = {"faults": self.faults, "waived": self.waived, "notes": self.notes}
+        return {name: [self._row(root) for root in roots] for name, roots in lists.items()}
+
+    def details(self) -> list[Record]:
+        return [self._detail(root) for root in self.roots]
+
+    def _row(self, root: Record) -> Record:
+        words, part, job = self._words, root["part"], self._report["job"]
+        marks = marks_of(root, words.language)
+        marks += [words.say("incident.stale")] if root["stale"] else []
+        marks += [words.say("incident.ended_job")] if job and job["cause"] == root["id"] else []
+        suspects = [words.name("parts", part["kind"])] if part else []
+        suspects += [words.say("places.serial", value=part["serial"])] if part and part["serial"] else []
+        is_between = root["peer"] and root["suspect"] != "device"
+        if root["suspect"] == "undetermined" and root["peer"]:
+            suspects = [words.say("incident.undetermined")]
+        return {
+            "number": self._numbers[root["id"]],
+            "state": state_of(root),
+            "severity": words.say(f"severities.{root['severity']}"),
+            "place": place_of(root),
+            "peer": place_of(root["peer"]) if is_between else None,
+            "part": " · ".join(suspects),
+            "location": words.location(**root["location"]),
+            "marks": marks,
+            "summary": root["summary"],
+            "advice": root["advice"],
+        }
+
+    def _detail(self, root: Record) -> Record:
+        effects = self.effects[root["id"]]
+        facts = {
+            "rule": root["rule"],
+            "category": self._words.name("categories", root["category"]),
+            "codes": ", ".join(root["codes"]),
+            "since": root.get("since") and minute_of(root["since"]),
+            "waiver": (root.get("waiver") or {}).get("reason"),
+        }
+        return {
+            "state": state_of(root),
+            "chain": [_step(finding) for finding in (root, *effects[:MOST_EFFECTS])],
+            "more": max(0, len(effects) - MOST_EFFECTS),
+            "ends": [[end["device"], end["component"]] for end in (root, root["peer"]) if end],
+            "link": self._links.behind(root),
+            "facts": {key: value for key, value in facts.items() if value},
+        }
+
+
+def state_of(root: Record) -> str:
+    return "waived" if root["waived"] else str(root["severity"])
+
+
+def _step(finding: Record) -> Record:
+    """Lines from one output are quoted together."""
+    outputs = groupby(finding["evidence"], lambda quote: (quote["device"], quote["source"], quote["collected"]))
+    return {
+        "place": place_of(finding),
+        "severity": finding["severity"],
+        "summary": finding["summary"],
+        "evidence": [
+            [device, source, time and time[:19].replace("T", " "), [[one["line"], one["text"]] for one in quotes]]
+            for (device, source, time), quotes in outputs
+        ],
+    }

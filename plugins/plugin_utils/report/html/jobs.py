@@ -1,0 +1,136 @@
+"""Jobs: the verdict on each failure, its timeline, and its chain of waits with the victims in one row."""
+
+from __future__ import annotations
+
+from datetime import datetime
+from itertools import groupby
+
+from .incidents import Incidents
+from .words import Record, Words
+
+MOST_FAILURES, MOST_ATTEMPTS, MOST_WAITS = 10, 50, 200
+ENDS_OF_A_CHAIN = 2
+
+
+def describe_jobs(report: Record, incidents: Incidents, words: Words) -> Record | None:
+    attempts = [(job["name"], attempt) for job in report["jobs"] for attempt in job["attempts"]]
+    if not attempts:
+        return None
+    failed = [attempt for _, attempt in attempts if attempt["diagnosis"]]
+    failed.sort(key=lambda attempt: attempt["diagnosis"] != report["job"])
+    return {
+        "failures": [_failure(attempt, incidents, words) for attempt in failed[:MOST_FAILURES]],
+        "attempts": [_attempt(name, attempt, incidents, words) for name, attempt in attempts[-MOST_ATTEMPTS:]],
+        "earlier": max(0, len(attempts) - MOST_ATTEMPTS),
+        "has_table": len(attempts) > 1 or not failed,
+    }
+
+
+def verdict_of(job: Record, words: Words) -> str:
+    if job["category"] == "none":
+        return words.say("job.no_failure" if job["confidence"] == "high" else "job.no_end", name=job["name"])
+    return words.say(
+        "job.verdict",
+        name=job["name"],
+        roots=words.some(_roots(job), 4) or words.say("job.nobody"),
+        category=words.name("categories", job["category"]),
+        confidence=words.name("confidences", job["confidence"]),
+    )
+
+
+def _failure(attempt: Record, incidents: Incidents, words: Words) -> Record:
+    job = attempt["diagnosis"]
+    return {
+        "verdict": verdict_of(job, words),
+        "cause": incidents.reference(job["cause"]),
+        "roots": words.some(_roots(job), 8) or words.say("job.nobody"),
+        "runner_up": words.some(map(_chip, job["runner_up"]), 8),
+        "uncollected": words.some(job["uncollected"], 8),
+        "victims": _victims(attempt, words),
+        "timeline": _timeline(attempt, words),
+    }
+
+
+def _victims(attempt: Record, words: Words) -> Record | None:
+    """However many ranks waited, they get one row, which opens to who waited for whom."""
+    job = attempt["diagnosis"]
+    pairs = [(_chip(near), _chip(far)) for near, far in job["waits"]]
+    suspects = {_chip(chip) for chip in (*job["root_devices"], *job["runner_up"])}
+    # A root that is a whole host hides an unknown number of ranks.
+    others = (attempt["ranks"] or 0) - len(suspects) if job["root_devices"] else 0
+    if not pairs and others <= 0:
+        return None
+    hosts = words.some(attempt["hosts"], 100)
+    waiters = len({near for near, _ in pairs} - suspects)
+    return {
+        "title": words.say("job.victims", count=others) if others > 0 else words.say("job.waiters", count=waiters),
+        "path": _path(pairs, words),
+        "waits": pairs[-MOST_WAITS:],
+        "earlier": max(0, len(pairs) - MOST_WAITS),
+        "hosts": words.say("job.hosts", names=hosts),
+        "arrow": words.say("job.waited_for" if pairs else "job.brought_down"),
+    }
+
+
+def _path(pairs: list[tuple[str, str]], words: Words) -> str:
+    """The waits as one line, if each leads on to the next."""
+    if not pairs or any(far != near for (_, far), (near, _) in zip(pairs, pairs[1:])):
+        return ""
+    names = [pairs[0][0], *(far for _, far in pairs)]
+    if (hidden := len(names) - 2 * ENDS_OF_A_CHAIN) > 1:
+        names[ENDS_OF_A_CHAIN:-ENDS_OF_A_CHAIN] = [words.say("page.more", count=hidden)]
+    return " → ".join(names)
+
+
+def _timeline(attempt: Record, words: Words) -> list[Record]:
+    """A run of like events is one row. A row names its day when that has changed."""
+    job = attempt["diagnosis"]
+    moments = list(job["timeline"])
+    if attempt["start"]:
+        start = words.say("job.started", ranks=attempt["ranks"] or "?", hosts=len(attempt["hosts"]))
+        moments.append({"time": attempt["start"], "device": "", "rule": "", "summary": start})
+    moments.sort(key=lambda moment: moment["time"])
+    rows, last = [], ""
+    for (device, rule, summary), run in groupby(moments, lambda one: (one["device"], one["rule"], one["summary"])):
+        times = [moment["time"] for moment in run]
+        rows.append(
+            {
+                "day": times[0][:10] if times[0][:10] != last[:10] else "",
+                "time": times[0][11:19],
+                "after": _elapsed(last, times[0], words) if last else "",
+                "device": device,
+                "summary": summary,
+                "repeats": words.say("job.repeats", count=len(times), time=times[-1][11:19]) if times[1:] else "",
+                "is_cause": rule == "link.down" or (job["cause"] or "").startswith(f"{rule}:"),
+            }
+        )
+        last = times[-1]
+    return rows
+
+
+def _elapsed(earlier: str, later: str, words: Words) -> str:
+    seconds = (datetime.fromisoformat(later) - datetime.fromisoformat(earlier)).total_seconds()
+    for unit, length in (("days", 86400), ("hours", 3600), ("minutes", 60)):
+        if seconds >= 2 * length:
+            return words.say(f"job.{unit}", count=round(seconds / length))
+    return words.say("job.seconds", count=int(seconds)) if seconds else ""
+
+
+def _attempt(name: str, attempt: Record, incidents: Incidents, words: Words) -> Record:
+    job = attempt["diagnosis"]
+    return {
+        "name": name,
+        **{key: (attempt[key] or "").replace("T", " ") for key in ("start", "end")},
+        "ranks": attempt["ranks"] or "",
+        "hosts": words.some(attempt["hosts"], 3),
+        "outcome": words.say("job.failed" if attempt["failed"] else "job.not_failed"),
+        "cause": job and incidents.reference(job["cause"]),
+    }
+
+
+def _roots(job: Record) -> list[str]:
+    return [_chip(chip) for chip in job["root_devices"]] or job["root_hosts"]
+
+
+def _chip(chip: Record) -> str:
+    return str(chip["host"]) if chip["device"] is None else f"{chip['host']} NPU {chip['device']}"

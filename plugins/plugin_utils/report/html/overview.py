@@ -1,0 +1,94 @@
+"""The first screen, and the account of what was not checked."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+
+from ..wording import say, say_age
+from .incidents import Incidents
+from .jobs import verdict_of
+from .words import Record, Words, minute_of
+
+MOST_TO_DRAIN, MOST_GAPS, MOST_NAMED = 12, 3, 24
+_STATES = {"healthy": "ok", "faulty": "critical", "incomplete": "unchecked"}
+
+
+def describe_overview(report: Record, incidents: Incidents, words: Words) -> Record:
+    verdict, drain = report["verdict"], report["drain"]
+    graves = Counter(root["severity"] for root in incidents.faults)
+    count = len(incidents.faults)
+    return {
+        "language": "zh-CN" if words.language == "zh" else "en",
+        "title": words.table.get(f"titles.{report['playbook']}") or words.say("titles.diagnose"),
+        "created": f"{minute_of(report['created'])} UTC{report['created'][19:]}",
+        "profile": (report.get("profile") or {}).get("name"),
+        "simulated": say(words.language, "summary", "simulated") if report["simulated"] else None,
+        "verdict": verdict,
+        "state": "warning" if verdict == "faulty" and not graves["critical"] else _STATES[verdict],
+        "headline": words.say("verdict.faulty_once" if count == 1 else f"verdict.{verdict}", count=count),
+        "facts": _facts(report, incidents, graves, words),
+        "job": verdict_of(report["job"], words) if report["job"] else None,
+        "drain": {"count": len(drain), "first": drain[:MOST_TO_DRAIN], "rest": drain[MOST_TO_DRAIN:]},
+        "no_drain": words.say("drain.none" if _all_checked(report) else "drain.none_known"),
+    }
+
+
+def _all_checked(report: Record) -> bool:
+    return {entry["status"] for entry in report["coverage"]} == {"checked"}
+
+
+def _facts(report: Record, incidents: Incidents, graves: Counter[str], words: Words) -> list[str]:
+    coverage = report["coverage"]
+    facts = [words.say(f"verdict.{one}", count=graves[one]) for one in ("critical", "warning") if graves[one]]
+    facts += [words.say("verdict.waived", count=len(incidents.waived))] if incidents.waived else []
+    if not coverage:
+        return [*facts, say(words.language, "summary", "nothing")]
+    checked = sum(entry["status"] == "checked" for entry in coverage)
+    facts.append(words.say("verdict.checked", checked=checked, total=len(coverage)))
+    if ages := [entry["age_seconds"] for entry in coverage if entry["age_seconds"] is not None]:
+        facts.append(words.say("verdict.age", age=say_age(words.language, max(ages))))
+    return facts
+
+
+def describe_gaps(report: Record, words: Words) -> Record:
+    """Devices that were missed for one reason share a row."""
+    alike: dict[tuple[str, str], list[Record]] = defaultdict(list)
+    for entry in report["coverage"]:
+        if entry["status"] != "checked":
+            alike[entry["status"], entry["problem"]].append(entry)
+    groups = [_group(entries, words) for entries in alike.values()]
+    left_out = {
+        "saved": [entry["device"] for entry in report["coverage"] if entry["origin"] == "saved"],
+        "off": (report.get("profile") or {}).get("off", []),
+        "ignored": report["ignored"],
+    }
+    limits = [
+        {"text": words.say(f"gaps.{key}", count=len(names)), "names": words.some(names, 200)}
+        for key, names in left_out.items()
+        if names
+    ]
+    return {
+        "count": sum(map(len, alike.values())),
+        "groups": groups,
+        "first": groups[:MOST_GAPS],
+        "more": sum(group["count"] for group in groups[MOST_GAPS:]),
+        "limits": limits,
+        "has_section": bool(groups or limits),
+        "none": None if groups else words.say("gaps.none" if report["coverage"] else "gaps.nothing_read"),
+    }
+
+
+def _group(entries: list[Record], words: Words) -> Record:
+    first, names = entries[0], [entry["device"] for entry in entries]
+    reasons = list(dict.fromkeys(entry["reason"] for entry in entries))
+    return {
+        "state": "partial" if first["status"] in ("partial", "stale") else "unchecked",
+        "status": words.name("statuses", first["status"]),
+        "count": len(entries),
+        "few": words.some(names, 2),
+        "names": words.some(names, MOST_NAMED),
+        "brief": re.split(r": |：| \(|（", first["reason"])[0],
+        "reasons": reasons[:3],
+        "fix": first["fix"],
+    }

@@ -1,0 +1,83 @@
+"""Puts the page together: templates, styles, scripts and data, under a policy that lets nothing else run or load."""
+
+from __future__ import annotations
+
+import base64
+import hashlib
+import json
+import re
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from .acceptance import describe_acceptance
+from .changes import describe_changes, describe_trends, describe_waivers
+from .fleet import describe_fleet
+from .incidents import Incidents
+from .jobs import describe_jobs
+from .links import Links
+from .overview import describe_gaps, describe_overview
+from .words import Record, Words
+
+HERE = Path(__file__).parent
+STYLES = ("base", "overview", "incidents", "link", "job", "fleet", "charts", "acceptance", "print")
+SCRIPTS = ("dom", "lists", "charts", "link", "trends", "incidents", "device", "fleet", "sheet", "acceptance", "main")
+# Controls and marks of direction could hide or reorder text, and half a surrogate pair cannot be saved.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def render_html(report: Record, view: Record | None) -> str:
+    """Without a view, links are drawn without their readings."""
+    import jinja2
+
+    words, links = Words(report["language"]), Links(report, view)
+    incidents = Incidents(report, links, words)
+    data = {
+        "words": words.table,
+        "incidents": incidents.details(),
+        "devices": describe_fleet(report, view, incidents, words),
+        "links": links.packed(),
+        "trends": describe_trends(report),
+        "acceptance": describe_acceptance(report, incidents, words),
+    }
+    style, script = _joined("styles", STYLES, "css"), f'"use strict";\n{_joined("scripts", SCRIPTS, "js")}'
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(HERE / "templates"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    page = environment.get_template("page.html").render(
+        say=words.say,
+        overview=describe_overview(report, incidents, words),
+        incidents=incidents.rows(),
+        jobs=describe_jobs(report, incidents, words),
+        changes=describe_changes(report, incidents, words),
+        waivers=describe_waivers(report, incidents, words),
+        gaps=describe_gaps(report, words),
+        acceptance=data["acceptance"],
+        has_trends=bool(data["trends"]),
+        data={name: _embedded(value) for name, value in data.items()},
+        style=style,
+        script=script,
+        policy=(
+            f"default-src 'none'; style-src '{_digest(style)}'; script-src '{_digest(script)}'; img-src data:; "
+            "base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'"
+        ),
+    )
+    return _UNPRINTABLE.sub("\ufffd", page) + "\n"
+
+
+@cache
+def _joined(folder: str, names: tuple[str, ...], suffix: str) -> str:
+    return "\n".join((HERE / folder / f"{name}.{suffix}").read_text("utf-8") for name in names)
+
+
+def _digest(text: str) -> str:
+    return "sha256-" + base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()
+
+
+def _embedded(value: Any) -> str:
+    """With no `<` in it, no text can end its element."""
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"), allow_nan=False).replace("<", "\\u003c")

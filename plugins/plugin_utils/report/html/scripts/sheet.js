@@ -1,0 +1,61 @@
+// A server's sign-off sheet. Its lists are folded or cut so that it fits one printed page.
+
+const SHEET = { tests: 18, faults: 4 };
+
+const resultBadge = (status) => badge(status, say(`results.${status}`));
+
+function sheetChips(chips) {
+  const half = Math.ceil(chips.length / 2);
+  const headings = ["NPU", say("facts.model"), say("facts.serial"), say("sheet.result")];
+  const rows = chips.map(([id, name, serial, status]) => [id, name ?? "–", el("code", serial ?? "–"), resultBadge(status)]);
+  return el("div.halves", [rows.slice(0, half), rows.slice(half)].map((part) => part.length > 0 && table(headings, part)));
+}
+
+/** Failures and figures get a row each while there is room. The rest are named, under their result. */
+function sheetTests(tests) {
+  if (!tests.length) return el("p", say("sheet.no_tests"));
+  const deservesRow = (test) => test.status === "fail" || test.flaky || (test.measured && test.status !== "recorded");
+  const listed = tests.filter(deservesRow).slice(0, SHEET.tests);
+  const rows = listed.map((test) => [
+    test.name,
+    test.measured || test.text,
+    test.limit,
+    test.source,
+    `${test.passed}/${test.count}`,
+    [resultBadge(test.status), test.flaky && [" ", say("acceptance.flaky")]],
+  ]);
+  const rest = groupBy(tests.filter((test) => !listed.includes(test)), (test) => test.status);
+  return [
+    rows.length > 0 && table(["test", "measured", "limit", "source", "passed", "result"].map((key) => say(`sheet.${key}`)), rows),
+    rest.map(([status, own]) => el("p.folded", resultBadge(status), el("span", own.map((test) => test.name).join(" · ")))),
+  ];
+}
+
+function drawSheet(server) {
+  const { basis, simulated } = stored("acceptance");
+  const more = server.incidents.length - SHEET.faults;
+  const signer = (key) => el("div", el("p", say(`sheet.${key}`)), el("p", say("sheet.date")));
+  return el(
+    "article.sheet",
+    el("header", el("div", el("small", say("sheet.title")), el("h2", server.device)), resultBadge(server.status)),
+    simulated && el("p.notice", say("sheet.simulated")),
+    facts({ serial: server.serial ?? say("page.not_read"), rack: server.rack, ...server.versions, ...basis }),
+    server.chips.length > 0 && [el("h3", say("acceptance.chips")), sheetChips(server.chips)],
+    el("h3", say("sheet.test")),
+    sheetTests(server.tests),
+    (server.incidents.length > 0 || Boolean(server.gap)) && [
+      el("h3", say("sheet.faults")),
+      server.incidents.slice(0, SHEET.faults).map(mention),
+      more > 0 && el("p", say("page.more", { count: more })),
+      server.gap && el("p.mention", resultBadge("incomplete"), " ", server.gap),
+    ],
+    el(
+      "footer",
+      el("p.decision", say("sheet.decision")),
+      el("p.remarks", say("sheet.remarks")),
+      el("div.signers", ["tester", "supplier", "customer"].map(signer)),
+    ),
+  );
+}
+
+const allSheets = () => (stored("acceptance")?.servers || []).map(drawSheet);

@@ -1,0 +1,350 @@
+---
+# What report.html says, other than the findings and the words that it shares with the other reports.
+
+titles:
+  diagnose: {en: Diagnosis report, zh: 诊断报告}
+  triage: {en: Triage report, zh: 故障排查报告}
+  demo: {en: Demo report, zh: 演示报告}
+  inspect: {en: Inspection report, zh: 巡检报告}
+  acceptance: {en: Acceptance report, zh: 验收报告}
+
+page:
+  sections: {en: Sections, zh: 目录}
+  print: {en: Print, zh: 打印}
+  close: {en: Close, zh: 关闭}
+  profile: {en: "Profile {name}", zh: "配置 {name}"}
+  more: {en: "{count} more", zh: "另有 {count} 项"}
+  more_in_json: {en: "{count} more are in report.json.", zh: "另有 {count} 项，见 report.json。"}
+  show_more: {en: "Show more ({count} left)", zh: "显示更多（还有 {count} 项）"}
+  not_read: {en: not read, zh: 未读到}
+  no_match: {en: Nothing matches., zh: 没有匹配项。}
+  no_script:
+    en: Evidence, links, charts and the fleet map need JavaScript. The same data is in report.json.
+    zh: 证据、链路图、图表和集群热力图需启用 JavaScript；相同数据见 report.json。
+  footer: {en: "Written by npuops. The full record is report.json, in the same folder.", zh: 由 npuops 生成。完整记录见同目录下的 report.json。}
+
+verdict:
+  healthy: {en: "Healthy: no fault found", zh: 正常：未发现故障}
+  faulty: {en: "Faulty: {count} root causes", zh: "有故障：{count} 个根因"}
+  faulty_once: {en: "Faulty: 1 root cause", zh: 有故障：1 个根因}
+  incomplete: {en: "Incomplete: no fault found, but evidence is missing", zh: 不完整：未发现故障，但证据不全}
+  critical: {en: "{count} critical", zh: "严重 {count}"}
+  warning: {en: "{count} warning", zh: "告警 {count}"}
+  waived: {en: "{count} waived", zh: "已豁免 {count}"}
+  checked: {en: "{checked} of {total} devices checked in full", zh: "已完整检查 {checked}/{total} 台设备"}
+  age: {en: "oldest evidence {age}", zh: "最早的证据采集于 {age}"}
+
+drain:
+  title: {en: Hosts to drain, zh: 需隔离的节点}
+  none: {en: None., zh: 无。}
+  none_known: {en: None among the hosts that were checked., zh: 已检查的节点中没有。}
+  copy: {en: Copy, zh: 复制}
+  copied: {en: Copied, zh: 已复制}
+  not_copied: {en: See drain.txt, zh: 请见 drain.txt}
+
+gaps:
+  title: {en: Not checked, zh: 未检查}
+  none: {en: Every device was checked in full., zh: 所有设备均已完整检查。}
+  nothing_read: {en: Nothing was read., zh: 未读取任何数据。}
+  warning: {en: A fault could hide in any of these., zh: 以下设备可能存在未被发现的故障。}
+  status: {en: Status, zh: 状态}
+  devices: {en: Devices, zh: 设备}
+  reason: {en: Reason, zh: 原因}
+  fix: {en: What to do, zh: 处理方法}
+  saved: {en: "Judged only on saved output: {count}", zh: "仅依据保存的回显判断：{count} 台"}
+  "off": {en: "Checks turned off: {count}", zh: "已关闭的检查项：{count} 个"}
+  ignored: {en: "Files not recognised: {count}", zh: "未识别的文件：{count} 个"}
+
+incident:
+  faults: {en: Root causes, zh: 根因}
+  waived: {en: Waived faults, zh: 已豁免的故障}
+  notes: {en: Notes that are no fault, zh: 提示（非故障）}
+  search: {en: Search root causes, zh: 搜索根因}
+  any_severity: {en: Any severity, zh: 全部级别}
+  next: {en: Next, zh: 处理}
+  stale: {en: stale evidence, zh: 证据已过期}
+  ended_job: {en: ended the job, zh: 导致任务失败}
+  undetermined: {en: either end or the path, zh: 两端或线路，待定}
+  link: {en: The link, zh: 链路}
+  chain: {en: Cause and effect, zh: 因果链}
+  cause: {en: Cause, zh: 根因}
+  finding: {en: Finding, zh: 现象}
+  effects: {en: "Effects: {count}. They follow from the cause; open one for its evidence.", zh: "连带现象 {count} 项，均由上述根因引起；展开可查看证据。"}
+  print: {en: Print this incident, zh: 打印此故障}
+
+facts:
+  rule: {en: Rule, zh: 规则}
+  category: {en: Category, zh: 类别}
+  codes: {en: Codes, zh: 故障码}
+  since: {en: First seen, zh: 首次发现}
+  waiver: {en: Waiver, zh: 豁免原因}
+  address: {en: Address, zh: 管理地址}
+  serial: {en: Serial, zh: 序列号}
+  model: {en: Model, zh: 型号}
+  generation: {en: Generation, zh: 代际}
+  driver: {en: Driver, zh: 驱动}
+  firmware: {en: Firmware, zh: 固件}
+  cann: {en: CANN, zh: CANN}
+  toolbox: {en: ToolBox, zh: ToolBox}
+  version: {en: Version, zh: 版本}
+  bmc: {en: BMC, zh: BMC}
+  host: {en: Host, zh: 主机}
+  l1: {en: L1 switch, zh: L1 交换机}
+  rack: {en: Place, zh: 位置}
+  collected: {en: Read at, zh: 采集时间}
+  created: {en: Report time, zh: 报告时间}
+  run: {en: Run, zh: 验收批次}
+  level: {en: Level, zh: 验收级别}
+  profile: {en: Profile, zh: 配置}
+  baseline: {en: Baseline, zh: 基线}
+  state: {en: Link, zh: 链路状态}
+  speed: {en: Speed, zh: 速率}
+  fec: {en: FEC, zh: FEC}
+  lanes: {en: Lanes running, zh: 工作 lane}
+  crc_errors: {en: CRC errors, zh: CRC 错包}
+  down_count: {en: Times down, zh: 中断次数}
+  module: {en: Module, zh: 光模块}
+  description: {en: Description, zh: 端口描述}
+
+link:
+  xpu: {en: XPU, zh: XPU}
+  chip: {en: Chip, zh: 芯片}
+  card: {en: "card {number}", zh: "卡 {number}"}
+  macro: {en: Macro, zh: Macro}
+  module: {en: Module, zh: 光模块}
+  port: {en: Port, zh: 端口}
+  switch_chip: {en: Switch chip, zh: 交换芯片}
+  fibre: {en: Fibre, zh: 光纤}
+  path: {en: Fibre or cable, zh: 光纤或线缆}
+  fixed: {en: Fixed link, zh: 板内链路}
+  absent: {en: absent, zh: 不在位}
+  suspect: {en: Suspect, zh: 疑似故障点}
+  possible: {en: Possible, zh: 待排查}
+  unknown_end: {en: Far end not known, zh: 对端未知}
+  no_readings: {en: No readings from this end., zh: 该端没有读数。}
+  unused: {en: "Not in use, so its readings are not judged.", zh: 端口未使用，读数不作判断。}
+  lane: {en: "Lane {number}", zh: "Lane {number}"}
+  limits: {en: Limits, zh: 门限}
+  low: {en: under the limit, zh: 低于门限}
+  high: {en: over the limit, zh: 高于门限}
+  key: {en: "▼ under its limit, ▲ over it. The band is the allowed range, with a mark for each lane.", zh: ▼ 低于门限，▲ 高于门限。色带为允许范围，每个刻度代表一个 lane。}
+  up: {en: up, zh: UP}
+  down: {en: down, zh: DOWN}
+  shut_down: {en: shut down, zh: 已手动关闭}
+
+joins:
+  lldp: {en: paired by LLDP, zh: 对端来自 LLDP}
+  earlier_bundle: {en: paired by an earlier run, zh: 对端来自历史采集}
+  cabling_plan: {en: paired by the plan, zh: 对端来自布线规划}
+  description: {en: paired by description, zh: 对端来自端口描述}
+  inferred: {en: pairing inferred, zh: 对端为推断结果}
+  port_map: {en: fixed wiring, zh: 固定连线}
+
+readings:
+  tx_dbm: {en: "Tx power, dBm", zh: 发光功率 dBm}
+  rx_dbm: {en: "Rx power, dBm", zh: 收光功率 dBm}
+  bias_ma: {en: "Bias, mA", zh: 偏置电流 mA}
+  media_snr_db: {en: "Media SNR, dB", zh: 光口 SNR dB}
+  host_snr_db: {en: "Host SNR, dB", zh: 电口 SNR dB}
+  hilink_snr: {en: SerDes SNR, zh: SerDes SNR}
+  temperature_c: {en: "Temperature, °C", zh: 温度 °C}
+  voltage_v: {en: "Voltage, V", zh: 电压 V}
+  ber: {en: Bit error rate, zh: 误码率}
+  power_w: {en: "Power, W", zh: 功耗 W}
+  frequency_mhz: {en: "Frequency, MHz", zh: 频率 MHz}
+
+job:
+  title: {en: Jobs, zh: 任务}
+  verdict:
+    en: "Job {name} failed. Root node: {roots} ({category}; {confidence} confidence)."
+    zh: "任务 {name} 失败，根因节点：{roots}（{category}，置信度{confidence}）。"
+  no_failure: {en: "The logs of job {name} show no failure.", zh: "任务 {name} 的日志中未见失败。"}
+  no_end: {en: "The logs of job {name} show neither a fault nor a clean end.", zh: "任务 {name} 的日志中既无故障，也无正常结束的迹象。"}
+  nobody: {en: none singled out, zh: 无法确定}
+  timeline: {en: "Timeline, on the job's clock", zh: 时间线（任务日志时钟）}
+  chain: {en: Wait chain, zh: 等待链}
+  root: {en: Root node, zh: 根因节点}
+  runner_up: {en: Runner-up, zh: 次要怀疑}
+  uncollected: {en: No logs from, zh: 缺少日志}
+  victims: {en: "Victims: the job's other ranks ({count})", zh: "受牵连：任务的其余 {count} 个 rank"}
+  waiters: {en: "Ranks that waited: {count}", zh: "处于等待的 rank：{count} 个"}
+  hosts: {en: "Hosts of the job: {names}", zh: "任务所在节点：{names}"}
+  waited_for: {en: waited for, zh: 等待}
+  brought_down: {en: brought down by, zh: 受其影响}
+  started: {en: "The job started. Ranks: {ranks}; hosts: {hosts}.", zh: "任务启动：{ranks} 个 rank，{hosts} 个节点。"}
+  repeats: {en: "{count} times, until {time}", zh: "共 {count} 次，至 {time}"}
+  seconds: {en: "+{count} s", zh: "+{count} 秒"}
+  minutes: {en: "+{count} min", zh: "+{count} 分钟"}
+  hours: {en: "+{count} h", zh: "+{count} 小时"}
+  days: {en: "+{count} days", zh: "+{count} 天"}
+  attempts: {en: Every start in the logs, zh: 日志中的历次启动}
+  name: {en: Job, zh: 任务}
+  start: {en: Start, zh: 开始}
+  end: {en: Last line, zh: 最后日志}
+  ranks: {en: Ranks, zh: rank 数}
+  nodes: {en: Hosts, zh: 节点}
+  outcome: {en: Outcome, zh: 结果}
+  failed: {en: failed, zh: 失败}
+  not_failed: {en: no failure seen, zh: 未见失败}
+
+fleet:
+  title: {en: Fleet, zh: 集群}
+  search: {en: "Name, rack, address, serial or version", zh: 名称、机柜、地址、序列号或版本}
+  filter: {en: Show only, zh: 仅显示}
+  any_kind: {en: All devices, zh: 全部设备}
+  shown: {en: "{shown} of {total} devices", zh: "{shown}/{total} 台设备"}
+  no_rack: {en: Rack not known, zh: 机柜未知}
+  also_unchecked: {en: Stripes mark any device that was not checked in full., zh: 带斜纹的设备均未完整检查。}
+  not_in_evidence: {en: "It is named by other evidence, and was not read itself.", zh: 该设备仅在其他证据中被提及，本身未被读取。}
+  incidents: {en: Incidents, zh: 相关故障}
+  ports: {en: Ports, zh: 端口}
+  drain: {en: drain, zh: 需隔离}
+  health: {en: Health, zh: 健康状态}
+  single_bit: {en: Single-bit ECC, zh: 单比特 ECC}
+  double_bit: {en: Multi-bit ECC, zh: 多比特 ECC}
+
+kinds:
+  host: {en: Hosts, zh: 主机}
+  bmc: {en: BMCs, zh: BMC}
+  switch: {en: Switches, zh: 交换机}
+  unknown: {en: Others, zh: 其他}
+
+states:
+  critical: {en: Critical, zh: 严重}
+  warning: {en: Warning, zh: 告警}
+  unchecked: {en: Not checked, zh: 未检查}
+  partial: {en: Partly checked or stale, zh: 检查不全或已过期}
+  affected: {en: Affected, zh: 受牵连}
+  waived: {en: Waived, zh: 已豁免}
+  info: {en: Note, zh: 提示}
+  ok: {en: Healthy, zh: 正常}
+
+change:
+  title: {en: Changes, zh: 变化}
+  first: {en: "First inspection: there is nothing to compare with.", zh: 首次巡检，暂无可对比的记录。}
+  since: {en: "Since {time}", zh: "自 {time} 以来"}
+  unchanged: {en: "No change since {time}.", zh: "自 {time} 以来无变化。"}
+  new: {en: New, zh: 新增}
+  worse: {en: Worse, zh: 恶化}
+  back: {en: No longer waived, zh: 不再豁免}
+  lost: {en: Lost from sight, zh: 失联或检查不全}
+  offenders: {en: Failed more than once, zh: 反复故障}
+  congested_jobs: {en: Jobs that keep meeting congestion, zh: 多次疑因拥塞失败}
+  resolved: {en: Resolved, zh: 已恢复}
+  regained: {en: In sight again, zh: 恢复可检查}
+  clearing: {en: "Gone, but still watched", zh: 未再出现，观察中}
+  unchecked: {en: "Open, could not be checked", zh: 未能复查，仍未关闭}
+  ongoing: {en: Ongoing, zh: 持续}
+  replayed: {en: Older than the history, zh: 证据早于历史记录}
+  damaged: {en: History records skipped, zh: 已跳过的历史记录}
+  times: {en: "{count} times: {list}", zh: "共 {count} 次：{list}"}
+
+waiver:
+  title: {en: Waivers, zh: 豁免}
+  status: {en: Status, zh: 状态}
+  match: {en: Applies to, zh: 适用范围}
+  reason: {en: Reason, zh: 原因}
+  incidents: {en: Incidents, zh: 相关故障}
+  unused: {en: matches nothing, zh: 未匹配任何故障}
+
+trend:
+  title: {en: Trends, zh: 趋势}
+  about: {en: "The weakest lane of each link that has a finding, steepest fall first.", zh: 有异常的链路中最弱 lane 的光功率，按降幅排序。}
+  rx_power: {en: Rx power, zh: 收光功率}
+  tx_power: {en: Tx power, zh: 发光功率}
+  limit: {en: "limit {value}", zh: "门限 {value}"}
+  moved: {en: "now {value} {unit}, {change} dB since {day}", zh: "当前 {value} {unit}，较 {day} 变化 {change} dB"}
+
+acceptance:
+  title: {en: Acceptance, zh: 验收}
+  servers: {en: Servers, zh: 服务器}
+  chips: {en: Chips, zh: 芯片}
+  returns: {en: Parts to return, zh: 需退换的部件}
+  part: {en: Part, zh: 部件}
+  finding: {en: Finding, zh: 故障现象}
+  distributions: {en: Like parts compared, zh: 同类部件性能分布}
+  sources: {en: Where the floors come from, zh: 下限的来源}
+  count: {en: "Results: {count}, in {unit}", zh: "{count} 个样本，单位 {unit}"}
+  floor: {en: floor, zh: 下限}
+  outlier_bound: {en: outlier bound, zh: 离群界限}
+  baseline: {en: baseline, zh: 基线}
+  median: {en: median, zh: 中位数}
+  no_floor: {en: no floor is known, zh: 没有已知下限}
+  search: {en: Server or chip serial, zh: 服务器名称或序列号}
+  any_result: {en: Any result, zh: 全部结论}
+  chips_passed: {en: "{passed} of {total} chips pass", zh: "{passed}/{total} 颗芯片通过"}
+  troubles: {en: Results that need a look, zh: 需关注的结果}
+  flaky: {en: "failed, then passed", zh: 先失败后通过}
+  vendor_item: {en: "Vendor check {item}", zh: "厂商诊断 {item}"}
+  p2p: {en: "P2P one way, GB/s", zh: P2P 单向带宽 GB/s}
+  p2p_both: {en: "P2P both ways, GB/s", zh: P2P 双向带宽 GB/s}
+  matrix_key: {en: "Rows send, columns receive. Darker is slower; ✕ failed; blank was not measured.", zh: 行为源芯片，列为目的芯片。颜色越深越慢；✕ 为不通过；空白为未测。}
+  curves: {en: "Under load: {test}, attempt {attempt}", zh: "加压曲线：{test}（第 {attempt} 次）"}
+  seconds: {en: "{value} s", zh: "{value} 秒"}
+  frames: {en: "reading {value}", zh: "第 {value} 次采样"}
+  other_chips: {en: "other chips ({count})", zh: "其余 {count} 颗芯片"}
+  all_chips: {en: "one line for each chip ({count})", zh: "每条线为一颗芯片，共 {count} 颗"}
+  curves_left_out: {en: "With this many servers, this one's curves are only in report.json.", zh: 服务器较多，该服务器的曲线仅保存在 report.json 中。}
+
+sheet:
+  title: {en: Server acceptance sign-off, zh: 服务器验收签收单}
+  print: {en: Print this sheet, zh: 打印此签收单}
+  print_all: {en: Print all sign-off sheets, zh: 打印全部签收单}
+  simulated: {en: "Simulated: no real hardware was tested.", zh: 模拟数据：未测试真实硬件。}
+  test: {en: Test, zh: 测试项}
+  measured: {en: Measured, zh: 测量值}
+  limit: {en: Limit, zh: 门限}
+  source: {en: Decided by, zh: 判定依据}
+  passed: {en: Passed, zh: 通过数}
+  result: {en: Result, zh: 结果}
+  note: {en: Note, zh: 说明}
+  no_tests: {en: No test gave a result., zh: 没有任何测试结果。}
+  faults: {en: Faults and gaps, zh: 故障与未完成项}
+  decision: {en: "☐ Accepted      ☐ Accepted with reservations      ☐ Rejected", zh: "☐ 接收      ☐ 有条件接收      ☐ 拒收"}
+  remarks: {en: Remarks, zh: 备注}
+  tester: {en: Tested by, zh: 测试人}
+  supplier: {en: For the supplier, zh: 供货方}
+  customer: {en: For the customer, zh: 接收方}
+  date: {en: Date, zh: 日期}
+
+levels:
+  quick: {en: quick, zh: 快速}
+  standard: {en: standard, zh: 标准}
+  burn_in: {en: burn-in, zh: 老化}
+
+metrics:
+  fp16: {en: FP16 compute, zh: FP16 算力}
+  bf16: {en: BF16 compute, zh: BF16 算力}
+  fp32: {en: FP32 compute, zh: FP32 算力}
+  hf32: {en: HF32 compute, zh: HF32 算力}
+  int8: {en: INT8 compute, zh: INT8 算力}
+  h2d: {en: Host to device, zh: H2D 带宽}
+  d2h: {en: Device to host, zh: D2H 带宽}
+  d2d: {en: Device memory, zh: D2D 带宽}
+  p2p: {en: P2P one way, zh: P2P 单向带宽}
+  p2p_bidirectional: {en: P2P both ways, zh: P2P 双向带宽}
+  p2p_on_card: {en: "P2P on a card, one way", zh: 卡内 P2P 单向带宽}
+  p2p_on_card_bidirectional: {en: "P2P on a card, both ways", zh: 卡内 P2P 双向带宽}
+  superpod: {en: "Super pod, one way", zh: 超节点单向带宽}
+  superpod_bidirectional: {en: "Super pod, both ways", zh: 超节点双向带宽}
+  allreduce: {en: AllReduce, zh: AllReduce 带宽}
+  eye_hccs: {en: HCCS eye, zh: HCCS 眼图}
+  eye_pcie: {en: PCIe eye, zh: PCIe 眼图}
+  eye_roce: {en: RoCE eye, zh: RoCE 眼图}
+  eye_ub: {en: UB eye, zh: UB 眼图}
+  bit_error_rate: {en: PRBS bit error rate, zh: PRBS 误码率}
+  power: {en: Power, zh: 功耗}
+  frequency: {en: Frequency under load, zh: 加压时频率}
+  compatibility: {en: Software compatibility, zh: 软件兼容性}
+  npu_count: {en: Chip count, zh: 芯片数量}
+  chip: {en: Chip model, zh: 芯片型号}
+  driver: {en: Driver version, zh: 驱动版本}
+  firmware: {en: Firmware version, zh: 固件版本}
+  cann: {en: CANN version, zh: CANN 版本}
+  toolbox: {en: ToolBox version, zh: ToolBox 版本}
+  counters: {en: Error counters, zh: 错误计数}
+  ecc: {en: New multi-bit ECC errors, zh: 新增多比特 ECC}
+  ecc_corrected: {en: New corrected ECC errors, zh: 新增可纠正 ECC}
+  hccs_errors: {en: New HCCS errors, zh: 新增 HCCS 错误}
+  roce_errors: {en: New RoCE errors, zh: 新增 RoCE 错包}
+  bmc_events: {en: New BMC events, zh: 新增 BMC 事件}

@@ -1,0 +1,55 @@
+"""The page's phrases in one language, and how it writes places, times and figures."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from typing import Any
+
+from ...tables import load_table
+from ..wording import PHRASES, shorten
+
+Record = dict[str, Any]
+
+_SHARED = ("severities", "parts", "statuses", "categories", "confidences", "changes", "results", "origins", "places")
+
+
+class Words:
+    """A key is `group.name`. The groups are those of wording.yml here, and some that all reports share."""
+
+    def __init__(self, language: str) -> None:
+        self.language = language
+        groups = {**{group: PHRASES[group] for group in _SHARED}, **load_table(__file__, "wording.yml")}
+        self.table: dict[str, str] = {
+            f"{group}.{name}": phrase[language] for group, phrases in groups.items() for name, phrase in phrases.items()
+        }
+
+    def say(self, key: str, /, **values: Any) -> str:
+        return self.table[key].format_map(values)
+
+    def name(self, group: str, name: str) -> str:
+        """For sets that grow with the devices' own vocabulary, where an id is better than a failure."""
+        return self.table.get(f"{group}.{name}", name)
+
+    def some(self, names: Iterable[str], most: int) -> str:
+        return shorten(list(names), self.language, most)
+
+    def location(self, room: str | None, rack: str | None) -> str:
+        known = {"room": room, "rack": rack}
+        return " · ".join(self.say(f"places.{key}", value=value) for key, value in known.items() if value)
+
+
+def place_of(entry: Record) -> str:
+    return " ".join(filter(None, (entry["device"], entry["component"])))
+
+
+def minute_of(time: str) -> str:
+    return time[:16].replace("T", " ")
+
+
+def figure(value: float | None, digits: int = 5) -> float | None:
+    """Short to embed, and always a number that JSON can hold."""
+    if value is None or not math.isfinite(value):
+        return None
+    rounded = float(f"{value:.{digits}g}")
+    return int(value) if value == int(value) else rounded
