@@ -75,10 +75,11 @@ def describe_return(part: Record) -> str:
 def _results(server: Record, fabric: Fabric) -> Iterator[Record]:
     for result, row in zip(server["results"], rows_of(server, fabric.report)):
         tone = Tone.WARN if result["flaky"] and result["status"] == "pass" else TONES.get(result["status"], Tone.PLAIN)
+        value = float(f"{row['value']:.7g}") if isinstance(row["value"], float) and row["value"] % 1 else row["value"]
         yield {
             **row,
             "chips": row["component"],
             "chip_serial": row["serial"],
             "status": Toned(row["status"], tone),
-            "value": Toned(row["value"], tone if result["status"] == "fail" else Tone.PLAIN),
+            "value": Toned(value, tone if result["status"] == "fail" else Tone.PLAIN),
         }

@@ -45,6 +45,7 @@ _LAYOUTS = {
 _DIGITS = {
     **dict.fromkeys((*_LIGHT.split(), "voltage_v"), "0.00"),
     **dict.fromkeys(IN_MILLIWATTS, "0.0000"),
+    "temperature_c": "0.0",
     "hilink_snr": "0",
     "ber": "0.0E+00",
 }
@@ -133,7 +134,7 @@ def _fields(names: str, ports: list[Record]) -> list[_Field]:
 
 def _columns(fields: list[_Field], side: str, reader: Reader, far: bool) -> Iterator[Column]:
     for name, lanes in fields:
-        title = reader.say("sides", side, title=reader.title(f"end_{name}" if name in ("device", "serial") else name))
+        title = reader.title_at(side, f"end_{name}" if name in ("device", "serial") else name)
         by_lane = [reader.say("links", "lane", title=title, lanes=lane) for lane in lanes if name not in SINGLE]
         yield from (Column(one, _DIGITS.get(name, "General"), far=far) for one in by_lane or [title])
 
@@ -175,7 +176,7 @@ class _LinkWriter:
     def _breaches(self, readings: list[Readings]) -> Iterator[str]:
         for side, read in zip(self._sides, readings):
             for metric, lanes, comparison in read.breaches:
-                title = self._say("sides", side, title=self._fabric.reader.title(metric))
+                title = self._fabric.reader.title_at(side, metric)
                 yield f"{self._say('links', 'lane', title=title, lanes=lanes) if lanes else title}: {comparison}"
 
     def _add_end(self, row: Row, port: Record, readings: Readings, fields: list[_Field]) -> None:
@@ -192,7 +193,6 @@ class _LinkWriter:
         device, module, say = self._fabric.device(port["device"]), port["module"] or {}, self._say
         npu = self._fabric.npus.get((port["device"], f"NPU {port['chip']}"), {})
         in_use, state = port["in_use"], port["state"]
-        narrow = in_use and (port["lanes_running"] or 0) < (port["lanes_total"] or 0)
         if module and not module["present"]:
             module_state: Value | Toned = Toned(say("links", "absent"), Tone.ALARM if in_use else Tone.PLAIN)
         else:
@@ -211,7 +211,7 @@ class _LinkWriter:
             "npu_type": npu.get("chip") or (device.get("generation") or "").upper(),
             "speed": port["speed_mbps"] and port["speed_mbps"] / 1000,
             "state": state and Toned(say("states", state), Tone.ALARM if in_use and state == "down" else Tone.PLAIN),
-            "lanes_running": Toned(port["lanes_running"], Tone.ALARM if narrow else Tone.PLAIN),
+            "lanes_running": Toned(port["lanes_running"], Tone.ALARM if _is_narrow(port) else Tone.PLAIN),
             "limits": port["limits"] + 1,
         }
 
@@ -227,15 +227,20 @@ def _verdict(link: Record, findings: list[Record], statuses: list[str | None], o
         return "unused"
     if any(port["state"] == "down" for port in ports):
         return "down"
-    if out_of_limit:
+    if out_of_limit or any(map(_is_narrow, ports)):
         return "out_of_limit"
     # A fixed link is measured at the L1 alone.
     measured = [(port, status) for port, status in zip(ports, statuses) if port["kind"] != "xpu"]
     if any(status == "stale" for _, status in measured):
         return "stale"
-    if link["b"] and all(status == "checked" and _is_read(port, link) for port, status in measured):
+    is_up = any(port["state"] == "up" for port in ports)
+    if link["b"] and is_up and all(status == "checked" and _is_read(port, link) for port, status in measured):
         return "good"
     return "partly_read" if any(port["state"] or port["module"] or port["hilink_snr"] for port in ports) else "unread"
+
+
+def _is_narrow(port: Record) -> bool:
+    return bool(port["in_use"] and port["lanes_total"] and port["lanes_running"] < port["lanes_total"])
 
 
 def _is_read(port: Record, link: Record) -> bool:

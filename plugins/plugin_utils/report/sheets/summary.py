@@ -13,7 +13,7 @@ from .table import TONES, WORDS, Reader, Record, Table, Tone, Toned, layout_of, 
 
 MOST_ROOTS = 50
 MOST_NAMES = 24
-_SUMMARY = layout_of("item where what advice", item=22, where=30, what=60, advice=60)
+_SUMMARY = layout_of("item where what advice", item=26, where=30, what=60, advice=60)
 _COLOURS = {"alarm": Tone.ALARM, "warn": Tone.WARN, "good": Tone.GOOD, "muted": Tone.MUTED, "plain": Tone.PLAIN}
 
 
@@ -44,10 +44,7 @@ def _summary(fabric: Fabric) -> Iterator[Record]:
     yield line("verdict", Toned(say("verdicts", report["verdict"], count=len(roots)), tone), tone)
     if report["simulated"]:
         yield line("simulated", say("summary", "simulated"), Tone.WARN)
-    zone = report["created"][19:]
-    yield line(
-        "report", say("notes", "report", playbook=report["playbook"], zone=zone), where=reader.time(report["created"])
-    )
+    yield line("created", reader.time(report["created"]))
     checked = sum(entry["status"] == "checked" for entry in coverage)
     yield line("coverage", say("summary", "checked" if coverage else "nothing", checked=checked, total=len(coverage)))
     if report["drain"]:
@@ -75,6 +72,7 @@ def _summary(fabric: Fabric) -> Iterator[Record]:
         yield line("note", say("summary", "saved", names=shorten(saved, reader.language)))
     if report["links"] and not fabric.has_view:
         yield line("note", say("notes", "no_view"), Tone.MUTED)
+    yield line("note", say("notes", "report", playbook=report["playbook"], zone=report["created"][19:]))
 
 
 def _root(root: Record, fabric: Fabric) -> Record:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import csv
 import io
 import math
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
@@ -18,6 +19,7 @@ from ..wording import PHRASES, fill
 Record = dict[str, Any]
 Value = Union[str, float, datetime, None]
 WORDS: dict[str, dict[str, dict[str, str]]] = load_table(__file__, "wording.yml")
+_BETWEEN_CHINESE = re.compile(r"(?<=[\u4e00-\u9fff]) (?=[\u4e00-\u9fff])")
 
 
 class Tone(IntEnum):
@@ -106,6 +108,13 @@ class Reader:
         """`layout` names the columns, each with its `prose` width. A record leaves out those that it lacks."""
         columns = [Column(self.title(name), prose=width) for name, width in layout.items()]
         return Table(key, columns, (Row(map(record.get, layout)) for record in records), frozen)
+
+    def title_at(self, side: str, name: str) -> str:
+        """A title at one end of a link. Its capital goes, unless it is that of Tx or NPU."""
+        title = self.title(name)
+        if self.language == "en" and re.match("[A-Z][a-z]{2}|Up ", title):
+            title = title[0].lower() + title[1:]
+        return _BETWEEN_CHINESE.sub("", self.say("sides", side, title=title), count=1)
 
     def title(self, name: str) -> str:
         groups = (WORDS["titles"], PHRASES["columns"], PHRASES["result_columns"])

@@ -28,7 +28,7 @@ titles:
   meaning: {en: Meaning, zh: 含义}
   number: {en: Cause no., zh: 根因序号}
   kind: {en: Device type, zh: 设备类型}
-  own_name: {en: Own name, zh: 系统名}
+  own_name: {en: System name, zh: 系统名}
   address: {en: Address, zh: 管理 IP}
   device_serial: {en: Device serial, zh: 设备 SN}
   serial: {en: Part serial, zh: 部件 SN}
@@ -117,8 +117,8 @@ titles:
   tx_mw: {en: Tx (mW), zh: 发送光功率 (mW)}
   rx_mw: {en: Rx (mW), zh: 接收光功率 (mW)}
   bias_ma: {en: Bias (mA), zh: 偏置电流 (mA)}
-  host_snr_db: {en: Host SNR (dB), zh: Host SNR (dB)}
-  media_snr_db: {en: Media SNR (dB), zh: Media SNR (dB)}
+  host_snr_db: {en: Host SNR (dB), zh: 主机侧 SNR (dB)}
+  media_snr_db: {en: Media SNR (dB), zh: 介质侧 SNR (dB)}
   hilink_snr: {en: Hilink SNR, zh: Hilink SNR}
   limits: {en: Limit set, zh: 门限组}
   low_alarm: {en: Low alarm, zh: 严重下限}
@@ -127,10 +127,10 @@ titles:
   high_alarm: {en: High alarm, zh: 严重上限}
 
 sides:
-  host: {en: "Server {title}", zh: "主机 {title}"}
+  host: {en: "Server {title}", zh: "服务器 {title}"}
   switch: {en: "Switch {title}", zh: "交换机 {title}"}
-  a: {en: "A {title}", zh: "A 端 {title}"}
-  b: {en: "B {title}", zh: "B 端 {title}"}
+  a: {en: "End A {title}", zh: "A 端 {title}"}
+  b: {en: "End B {title}", zh: "B 端 {title}"}
   l1: {en: "L1 {title}", zh: "L1 {title}"}
   l2: {en: "L2 {title}", zh: "L2 {title}"}
 
@@ -207,7 +207,7 @@ news:
 items:
   verdict: {en: Verdict, zh: 结论}
   simulated: {en: Simulated, zh: 模拟}
-  report: {en: Report, zh: 报告}
+  created: {en: Report made, zh: 生成时间}
   coverage: {en: Coverage, zh: 检查范围}
   drain: {en: Drain, zh: 需隔离的节点}
   changes: {en: Changes, zh: 巡检变化}
@@ -266,4 +266,4 @@ guide:
     zh: lane 采用光模块自身的编号，从 0 开始；拆分端口只填写其所用的 lane（如 4-7）。Hilink lane 与交换机回显一致，从 1 开始。
   rx_dbm:
     en: -40 is no light. The Media SNR of a lane without light is not judged.
-    zh: -40 表示无光；无光 lane 的 Media SNR 不作判定。
+    zh: -40 表示无光；无光 lane 的介质侧 SNR 不作判定。

@@ -12,14 +12,15 @@ from typing import IO, Any
 import xlsxwriter
 
 from ..spreadsheet import printable
-from .table import Column, Reader, Record, Row, Table, Tone
+from .table import Column, Reader, Record, Row, Table, Tone, Value
 
 MOST_ROWS = 1_048_575
 """What Excel holds under the heading. Further rows go on in another sheet."""
 WIDEST = 40
 _NARROWEST = 7
 _HEADING_LINES = 3
-_LINE_POINTS = 15
+_LINE_POINTS = 16
+_TALLEST = 409
 _PAGE_WIDTH = 200
 _TIME = "yyyy-mm-dd hh:mm:ss"
 _LONGEST_LABEL = 255
@@ -31,7 +32,9 @@ _COLOURS: dict[int, Record] = {
     Tone.WARN: {"bg_color": "#FFEB9C", "font_color": "#6B4700"},
     Tone.ALARM: {"bg_color": "#FFC7CE", "font_color": "#9C0006", "bold": True},
 }
-_HEADING = {"bold": True, "font_color": "#FFFFFF", "text_wrap": True, "valign": "top", "border": 1}
+_CELL = {"valign": "top", "border": 1, "border_color": "#D4D4D4"}
+"""A fill hides the grid, so that coloured cells would run together without a border."""
+_HEADING = {"bold": True, "font_color": "#FFFFFF", "text_wrap": True, "valign": "top", "align": "left", "indent": 1}
 _HEADING_COLOURS = ("#1F3864", "#1E6068")
 
 
@@ -56,15 +59,17 @@ class _Styles(dict[tuple[str, bool, int], Any]):
     def __init__(self, workbook: Any) -> None:
         self._add = workbook.add_format
         self.headings = [
-            self._add({**_HEADING, "bg_color": one, "border_color": "#FFFFFF"}) for one in _HEADING_COLOURS
+            self._add({**_HEADING, "bg_color": one, "border": 1, "border_color": "#FFFFFF"}) for one in _HEADING_COLOURS
         ]
 
     def __missing__(self, key: tuple[str, bool, int]) -> Any:
         digits, wraps, tone = key
-        style = {"num_format": digits, "text_wrap": wraps, "valign": "top", **_COLOURS[tone]}
-        if digits in (_TIME, "@") or wraps:
-            # Text would otherwise touch the number to its left.
-            style.update(align="left", indent=1)
+        style = {"text_wrap": wraps, **_CELL, **_COLOURS[tone]}
+        # Readings line up on the point; names and numbers that only identify stand under their heading.
+        if digits.startswith("0"):
+            style.update(num_format=f"{digits}_)")
+        else:
+            style.update(num_format=digits, align="left", indent=1)
         self[key] = self._add(style)
         return self[key]
 
@@ -102,7 +107,12 @@ def _fill(sheet: Any, table: Table, rows: Iterable[Row], styles: _Styles) -> Non
 def _write_rows(sheet: Any, columns: list[Column], rows: Iterable[Row], styles: _Styles) -> tuple[list[int], int]:
     """Return the width of each column's content, and the last row."""
     widths, line = [0] * len(columns), 0
+    prose = [(at, column.prose) for at, column in enumerate(columns) if column.prose]
     for line, row in enumerate(rows, 1):
+        # Not every spreadsheet fits a row to its text on opening.
+        lines = max((_lines(row.values[at], width) for at, width in prose), default=1)
+        if lines > 1:
+            sheet.set_row(line, min(_TALLEST, _LINE_POINTS * lines + 3))
         for at, (value, tone, column) in enumerate(zip(row.values, row.tones, columns)):
             if value is None or value == "":
                 continue
@@ -126,12 +136,19 @@ def _write_rows(sheet: Any, columns: list[Column], rows: Iterable[Row], styles: 
     return widths, line
 
 
+def _lines(value: Value, width: int) -> int:
+    """A line loses its indent, and room to the word that does not fit."""
+    if not isinstance(value, str):
+        return 1
+    return sum(math.ceil(_width(line) / (width - 5)) or 1 for line in printable(value).split("\n"))
+
+
 def _heading(column: Column) -> tuple[int, int]:
     """The width that a title needs beside its filter button, and its lines then."""
     width = _width(column.title)
     words = [len(word) for word in column.title.split() if word.isascii()]
     if width <= 12:
-        return max(_NARROWEST, width + 4), 1
+        return max(_NARROWEST, width + 5), 1
     lines = 2 if width <= 18 else _HEADING_LINES
     return max(*words, 0, math.ceil(width / lines) + 2) + 4, lines
 
