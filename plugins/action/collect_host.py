@@ -12,6 +12,7 @@ from ..plugin_utils.collect.run import Run
 from ..plugin_utils.errors import InputError
 from ..plugin_utils.evidence.bundle import write_visit
 from ..plugin_utils.evidence.records import Problem
+from ..plugin_utils.handover import note_progress
 from ._collecting import CollectAction
 from ._host import HostAction
 
@@ -24,6 +25,7 @@ class ActionModule(HostAction, CollectAction):
             raise InputError(f"{name} is not an NPU host of this run; limit the task to the group {run.host_group}")
         visit = visit_host(run, device, self.access(task_vars))
         write_visit(run.bundle, visit)
+        note_progress("host")
         result: dict[str, Any] = {"commands": len(visit.captures), "problem": visit.problem and visit.problem.value}
         if visit.problem:
             # With braces, the host's words could be taken for a template.

@@ -15,6 +15,7 @@ from ..plugin_utils.collect.run import Run, RunOptions, read_run_options
 from ..plugin_utils.errors import InputError
 from ..plugin_utils.evidence.records import Device, DeviceKind
 from ..plugin_utils.files import output_folder
+from ..plugin_utils.handover import note_progress
 from ..plugin_utils.jobs.keywords import keywords
 from ..plugin_utils.rules.profile import load_profile
 from ._base import LibraryAction
@@ -39,6 +40,8 @@ class ActionModule(LibraryAction):
             Path(constants.DEFAULT_LOCAL_TMP), options, devices, arguments["host_group"], arguments["control_group"]
         )
         self.show(opening_line(options.language, devices))
+        for kind in _KINDS:
+            note_progress(kind, 0, sum(device.kind == kind for device in devices))
         return {"bundle": str(run.bundle), "run": str(run.scratch)}
 
     def check(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:

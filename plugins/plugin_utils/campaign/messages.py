@@ -10,6 +10,7 @@ from typing import Any
 
 from ..acceptance import __file__ as _ACCEPTANCE
 from ..evidence.trials import Halt, HostTrials
+from ..handover import note_progress
 from ..tables import load_table
 from .catalogue import variant_of, variants
 from .options import Call
@@ -54,12 +55,14 @@ def progress_lines(course: Course, hosts: Sequence[Host]) -> list[str]:
         return []
     active = [host for host in hosts if host.active]
     stored = sum(step != HOLD for host in hosts for step, _ in host.stored)
+    total = stored + sum(job.order.step != HOLD for host in hosts for job in host.jobs)
+    note_progress("steps", stored, total)
     lines = [
         say(
             "progress",
             course.language,
             done=stored,
-            total=stored + sum(job.order.step != HOLD for host in hosts for job in host.jobs),
+            total=total,
             loaded=sum(host.admitted for host in active),
             waiting=sum(host.loads and not host.admitted for host in active),
             finished=sum(host.stage is Stage.DONE for host in hosts),

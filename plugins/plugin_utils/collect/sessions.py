@@ -15,6 +15,7 @@ from typing import NamedTuple, TypeVar
 from ..errors import InputError
 from ..evidence.bundle import write_visit
 from ..evidence.records import Device, Problem, Visit
+from ..handover import note_progress
 from .deep_options import deep_table
 from .dialects import dialect_of
 from .dumps import fetch_dump, history_command, make_dump, read_history
@@ -48,6 +49,7 @@ def collect_all(run: Run, devices: Mapping[Device, Access | VisitEnded], show: C
     def collect(device: Device) -> bool:
         visit = visit_device(run, device, devices[device])
         write_visit(run.bundle, visit)
+        note_progress(device.kind)
         return visit.problem is not None
 
     pool = ThreadPoolExecutor(run.sessions)
