@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 
 from ..evidence.trials import Step
@@ -15,8 +16,20 @@ _FULL_BOARDS = {"a2": (8, 16), "a3": (16,)}
 _UNKNOWN = "test_not_surveyed"
 
 
-def check_order(server: Server, order: Order) -> list[Result]:
-    results = [*_count(server, order), *_chips(server, order)]
+def usual_counts(servers: Sequence[Server]) -> dict[Server, int]:
+    """For each server of a stored run, the number of chips that most others with such chips have."""
+    alike: dict[frozenset[str], list[Server]] = defaultdict(list)
+    for server in (one for one in servers if one.count and one.started is not None):
+        alike[frozenset(chip.model for chip in server.chips.values())].append(server)
+    usual: dict[Server, int] = {}
+    for own in alike.values():
+        ((count, times),) = Counter(len(server.chips) for server in own).most_common(1)
+        usual.update(dict.fromkeys(own if 2 * times > len(own) else (), count))
+    return usual
+
+
+def check_order(server: Server, order: Order, usual_count: int = 0) -> list[Result]:
+    results = [*_count(server, order, usual_count), *_chips(server, order)]
     for part in VERSIONS:
         facts, allowed = server.versions.get(part, []), order.versions.get(part, ())
         wrong = [fact for fact in facts if not any(fnmatchcase(fact.value.lower(), one.lower()) for one in allowed)]
@@ -31,7 +44,7 @@ def check_order(server: Server, order: Order) -> list[Result]:
     return results
 
 
-def _count(server: Server, order: Order) -> Iterator[Result]:
+def _count(server: Server, order: Order, usual: int) -> Iterator[Result]:
     """Without an order, more than half a board is a board with chips missing. Saved output may show only a few."""
     expected, count = server.trials.device.npu_count or order.npu_count, server.count
     if not expected and count and server.started is not None:
@@ -39,6 +52,9 @@ def _count(server: Server, order: Order) -> Iterator[Result]:
     if expected and (count is not None or server.started is not None):
         attempt = Attempt(1, server.listing, count, good=count == expected, problem=_UNKNOWN if count is None else None)
         yield _result(server, "npu_count", "chip_count", attempt, str(expected))
+    elif count and count < usual:
+        attempt = Attempt(1, server.listing, count, f"{count} < {usual}", problem="test_fewer_chips")
+        yield _result(server, "npu_count", "chip_count", attempt, str(usual))
 
 
 def _chips(server: Server, order: Order) -> Iterator[Result]:

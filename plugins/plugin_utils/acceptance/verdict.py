@@ -16,7 +16,7 @@ from ..rules.profile import Profile
 from .blame import RETURN_CHIP, RETURN_SERVER, blame
 from .changes import compare
 from .grading import grade
-from .order import check_order
+from .order import check_order, usual_counts
 from .records import Group, Result, Server
 from .servers import servers_of
 
@@ -49,7 +49,8 @@ def judge_acceptance(
         host = cluster.hosts.get(server.name)
         server.serial = server.serial or (host.serial if host else None)
     results, groups = grade(servers, profile)
-    results += [result for server in servers for result in check_order(server, profile.order)]
+    usual = usual_counts(servers)
+    results += [result for server in servers for result in check_order(server, profile.order, usual.get(server, 0))]
     results += compare(servers, visits, cluster)
     roots = blame(results)
     touching: dict[str, list[Finding]] = defaultdict(list)

@@ -17,7 +17,7 @@ from ..collect.scrub import scrub_visit
 from ..evidence.records import Problem, Visit
 from ..evidence.trials import Halt, HostTrials, Trial
 from .catalogue import variants
-from .outfit import Unfit, read_outfit, serials
+from .outfit import Unfit, read_outfit, what_changed
 from .plan import plan_host, tests_across, unpaired_step
 from .state import HOLD, Course, Host, Job, Ledger, Stage
 
@@ -103,9 +103,8 @@ def _survey(ledger: Ledger, course: Course, host: Host, send: Send) -> None:
     host.stage, host.urgent = Stage.DONE, True
     with ledger.trials(host) as record:
         tested = any(trial.capture for trial in record.trials)
-        before, now = serials(record.survey), serials(survey.captures)
-        if tested and any(now.get(card, serial) != serial for card, serial in before.items()):
-            record.halt, record.detail = Halt.FAILED, "a card was replaced since this run began; start a new run"
+        if tested and (change := what_changed(record.survey, survey.captures)):
+            record.halt, record.detail = Halt.FAILED, f"{change} since this run began; start a new run"
             return
         try:
             host.outfit = read_outfit(survey)

@@ -65,7 +65,7 @@ def read_outfit(survey: Survey) -> Outfit:
         product,
         mapped[0].name,
         chips,
-        hccs=not links or any(link.startswith("HCCS") for link in links),
+        hccs=not links or any(link.startswith("HCCS") for link in links) or _always_has_hccs(product, mapped[0].name),
         super_pod=next((pod.super_pod_id for pod in pods if (pod.super_pod_size or 0) > len(chips)), None),
         toolbox=[int(number) for number in re.findall(r"\d+", "".join(versions[:1]))[:2]],
         mpi=survey.mpi,
@@ -73,7 +73,27 @@ def read_outfit(survey: Survey) -> Outfit:
     )
 
 
-def serials(captures: Sequence[Capture]) -> dict[int, str]:
+def _always_has_hccs(product: str | None, name: str) -> bool:
+    """Of the A2, only the 32 GB one is also built without. On any other, a missing HCCS link is to be tested."""
+    return product == "a3" or (product == "a2" and not name.upper().endswith("910B4"))
+
+
+def what_changed(before: Sequence[Capture], now: Sequence[Capture]) -> str | None:
+    """Why the results of the first survey's chips are not those of the second's."""
+    old, new = _serials(before), _serials(now)
+    if any(new.get(card, serial) != serial for card, serial in old.items()):
+        return "a card was replaced"
+    # Logic ids have no gaps, so they shift when a chip comes or goes.
+    then, since = _places(before), _places(now)
+    return "the chips' logic ids changed" if any(since.get(key, at) != at for key, at in then.items()) else None
+
+
+def _places(captures: Sequence[Capture]) -> dict[int, tuple[int, int]]:
+    chips = [chip for table in _parsed(captures, "npu-smi info -m") for chip in table.chips]
+    return {chip.id if chip.logic_id is None else chip.logic_id: (chip.npu, chip.chip) for chip in chips}
+
+
+def _serials(captures: Sequence[Capture]) -> dict[int, str]:
     boards = _parsed(captures, "npu-smi info -t board -i 0")
     return {board.npu: board.serial for board in boards if board.serial}
 

@@ -65,7 +65,12 @@ def _steps(variant: Variant, outfit: Outfit, choice: Choice, terms: Terms) -> It
         yield Planned(step, halt=Halt.NO_SUCH_DEVICE, detail=f"the host has no logic id {_listed(absent)}")
     chips = [chip for chip in named if not chip.place or outfit.product not in variant.first_chips]
     groups = [(label, group) for label, group in _groups(variant, outfit, chips) if len(group) >= variant.least]
-    if not groups and not absent:
+    is_narrowed = choice.level is None and len(named) < len(outfit.chips)
+    if not groups and not absent and variant.each == "pair" and is_narrowed:
+        # The product has the test, and it was asked for by name.
+        step = _step(variant, "all", example(variant), tuple(chip.logic for chip in named))
+        yield Planned(step, halt=Halt.NO_SUCH_DEVICE, detail="ascend_devices names no two linked devices")
+    elif not groups and not absent:
         yield Planned(_step(variant, "all", not_applicable="one_device" if chips else "second_chip"))
     lacking = missing_consents(variant, terms)
     for label, group in groups:
@@ -108,7 +113,8 @@ def _linked(outfit: Outfit, one: Chip, other: Chip) -> bool:
 
 def _order(variant: Variant, step: str, group: list[Chip], outfit: Outfit, choice: Choice, terms: Terms) -> Order:
     ids, product = _listed([chip.logic for chip in group]), outfit.product or ""
-    links = ",".join(name.partition(".")[2] for name in _EYES if not _lacks(variants()[name], outfit))
+    eyes = (variants()[name] for name in _EYES)
+    links = ",".join(eye.name.partition(".")[2] for eye in eyes if not _lacks(eye, outfit) and len(group) >= eye.least)
     values: dict[str, Any] = {
         **choice.options,
         "d": group[0].logic,

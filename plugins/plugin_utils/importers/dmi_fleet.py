@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..parsers import KINDS, recognise
+from ..parsers import KINDS, identify, recognise
 from ..parsers.source import is_rule
 from .dmi_blocks import GUESSED, split_results
 from .dmi_hosts import host_in
@@ -40,7 +40,8 @@ def split_hosts(sections: list[Section]) -> list[Section]:
         results = [_results(part) for part in parts]
         # A script may echo its commands under the host's heading.
         is_echoed = bool(following and not following.device and "ascend-dmi" in following.command)
-        opens_next = is_echoed and bool(parts) and not any(parts[-1].lines)
+        may_end_in_heading = not section.command or identify(section.command) is not None
+        opens_next = is_echoed and may_end_in_heading and bool(parts) and not any(parts[-1].lines)
         section = replace(section, device=section.device or heading)
         if not (any(results) or opens_next or _SENT_TO_MANY.search(section.command)):
             found.append(section)

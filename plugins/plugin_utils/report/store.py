@@ -8,68 +8,84 @@ import os
 import secrets
 import shutil
 import time
-from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
 from ..files import TEMPORARY_PREFIX, make_folder, write_text, writing_to
-from .acceptance_csv import render_acceptance_csv
-from .inspection_csv import render_inspection_errors, render_plan
-from .junit import render_junit
-from .spreadsheet import render_csv
-from .summary import render_summary
+from .forms import REPORT, stamp_of, write_forms
+from .translations import translated
+from .wording import LANGUAGES, check_language
 
-REPORT = "report.json"
-DRAIN = "drain.txt"
-SUMMARY = "summary.txt"
-ACCEPTANCE = "acceptance.csv"
-JUNIT = "junit.xml"
-INSPECTION_ERRORS = "inspection_errors.csv"
-PLAN = "cabling.csv"
-VIEW = "view.json"
+__all__ = ["BESIDE", "REPORT", "read_beside", "read_report", "render_again", "save_report"]
+
+BESIDE = ("view", "translations", "sources")
+"""Keys of a fresh report that are no part of report.json. Each is stored as a JSON file of that name."""
 SWAP_TRIES = 20
-_INDENTED = 5
-_ON_ONE_LINE = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
+_ADDED_LATER: dict[str, Any] = {"acceptance": None, "changes": None, "series": [], "waivers": [], "jobs": []}
 
 
 def save_report(report: dict[str, Any], output: Path) -> Path:
-    """Write every form of `report` into a new folder, and only then make it the latest.
-
-    A `view` in it, the cluster as users' checks see it, goes into a file of its own.
-    """
-    stamp = datetime.fromisoformat(report["created"]).strftime("%Y%m%d_%H%M%S")
-    folder = _new_folder(make_folder(output / "reports"), f"{stamp}-{report['playbook']}")
-    if "view" in report:
-        write_text(folder / VIEW, json.dumps(report.pop("view"), ensure_ascii=False, separators=(",", ":")) + "\n")
-    write_text(folder / REPORT, _render_json(report) + "\n")
-    # Excel takes a CSV for UTF-8 only if it starts with a byte-order mark.
-    write_text(folder / f"diag_report_{stamp}.csv", render_csv(report), "utf-8-sig")
-    if report.get("acceptance"):
-        write_text(folder / ACCEPTANCE, render_acceptance_csv(report), "utf-8-sig")
-        write_text(folder / JUNIT, render_junit(report))
-    if report["playbook"] == "inspect":
-        write_text(folder / INSPECTION_ERRORS, render_inspection_errors(report), "utf-8-sig")
-        if plan := render_plan(report):
-            write_text(folder / PLAN, plan, "utf-8-sig")
-    write_text(folder / SUMMARY, render_summary(report, str(folder)) + "\n")
-    write_text(folder / DRAIN, "".join(f"{host}\n" for host in report["drain"]))
+    """Write every form of `report` into a new folder, and only then make it the latest."""
+    folder = _new_folder(make_folder(output / "reports"), f"{stamp_of(report)}-{report['playbook']}")
+    beside = {name: report.pop(name) for name in BESIDE if name in report}
+    for name, content in beside.items():
+        # A path that is no valid UTF-8 survives only as an escape.
+        text = json.dumps(content, ensure_ascii=name == "sources", separators=(",", ":"))
+        write_text(folder / f"{name}.json", text + "\n")
+    write_forms(report, beside.get("view"), folder)
     for name in (f"latest-{report['playbook']}", "latest"):
         _point(output / name, folder)
     return folder
 
 
-def _render_json(value: Any, depth: int = 0) -> str:
-    """Indented, but what lies deeper than a finding's evidence, such as each test result, takes one line."""
-    if depth == _INDENTED or not value or not isinstance(value, (dict, list, tuple)):
-        return _ON_ONE_LINE.encode(value)
-    if isinstance(value, dict):
-        items = [f"{_render_json(str(key))}: {_render_json(item, depth + 1)}" for key, item in value.items()]
-    else:
-        items = [_render_json(item, depth + 1) for item in value]
-    start, end = "{}" if isinstance(value, dict) else "[]"
-    inner, outer = "\n" + " " * (depth + 1), "\n" + " " * depth
-    return start + inner + f",{inner}".join(items) + outer + end
+def render_again(folder: Path, language: str) -> Path:
+    """Draw a stored report into a subfolder named after the language, and return that. Nothing else changes."""
+    language = check_language(language)
+    folder, report = read_report(folder, language)
+    view = read_beside(folder, "view")
+    target = make_folder(folder / language)
+    write_forms(report, view, target)
+    return target
+
+
+def read_report(path: Path, language: str | None = None) -> tuple[Path, dict[str, Any]]:
+    """The folder and the content of the report that `path` names, in its own language unless another is given."""
+    folder = Path(os.path.realpath(os.path.expanduser(path)))
+    folder = folder.parent if folder.is_file() else folder
+    if folder.name in LANGUAGES and (folder.parent / REPORT).is_file():
+        folder = folder.parent
+    elif not (folder / REPORT).is_file() and (folder / "latest" / REPORT).is_file():
+        folder = (folder / "latest").resolve()
+    stored = read_beside(folder, "report")
+    if stored is None:
+        raise InputError(f"{path} holds no {REPORT}; name a report's folder, such as ~/.npuops/latest")
+    try:
+        if stored["format"] > 1:
+            raise InputError(f"{folder}: report format {stored['format']} is newer than this release; upgrade npuops")
+        report = {**stored, **{key: value for key, value in _ADDED_LATER.items() if key not in stored}}
+        stamp_of(report)
+        for finding in report["findings"]:
+            finding.update({key: None for key in ("since", "waiver") if key not in finding})
+        if language in (None, report["language"]):
+            return folder, report
+        translations = read_beside(folder, "translations")
+        if translations is None:
+            return folder, {**report, "language": language, "written_in": report["language"]}
+        return folder, translated(report, translations[language], str(language))
+    except (LookupError, TypeError, ValueError, AttributeError) as error:
+        raise InputError(f"{folder}: the report is damaged ({error!r}); copy it again, or diagnose anew") from error
+
+
+def read_beside(folder: Path, name: str) -> Any:
+    """None if the folder has no such file, as with the reports of earlier releases."""
+    path = folder / f"{name}.json"
+    try:
+        return json.loads(path.read_bytes())
+    except FileNotFoundError:
+        return None
+    except (OSError, ValueError) as error:
+        raise InputError(f"{path} cannot be read ({error}); copy it again, or diagnose anew") from error
 
 
 def _new_folder(parent: Path, name: str) -> Path:

@@ -8,7 +8,18 @@ verdicts:
     en: "INCOMPLETE: no fault found, but evidence is missing."
     zh: "不完整：未发现故障，但证据不全。"
 
+skipped:
+  no_library:
+    en: "{file} was skipped: {detail} is not installed. Install it with pip, then run `npuops render` on this report."
+    zh: 未生成 {file}：缺少 {detail}。用 pip 安装后，对本报告执行 `npuops render` 即可。
+  failed:
+    en: "{file} could not be written ({detail}). The other files are complete."
+    zh: 未能生成 {file}（{detail}），其余文件不受影响。
+
 summary:
+  written_in:
+    en: This report was stored in one language only, so its findings are not translated. Diagnose again for that.
+    zh: 该报告只保存了一种语言，故障描述未能翻译；如需中文请重新诊断。
   simulated:
     en: "SIMULATED CLUSTER: these devices are stand-ins on this machine, and their faults were planted."
     zh: "模拟集群：以下设备均为本机模拟，故障为人为注入。"
@@ -49,6 +60,7 @@ history:
   back: {en: "No longer waived: {names}", zh: "不再豁免：{names}"}
   resolved: {en: "Resolved: {names}", zh: "已恢复：{names}"}
   lost: {en: "Lost from sight, wholly or in part: {names}", zh: "失联或检查不全：{names}"}
+  left: {en: no longer in the inventory, zh: 已不在清单中}
   regained: {en: "In sight again: {names}", zh: "恢复可检查：{names}"}
   offenders: {en: "Failed again: {names}", zh: "反复故障的部件：{names}"}
   congested_jobs: {en: "Jobs that keep dying of suspected congestion: {names}", zh: "多次疑因拥塞失败的任务：{names}"}
@@ -353,6 +365,9 @@ reasons:
   test_saturated:
     en: the PRBS error counter is saturated, which says nothing of the hardware
     zh: PRBS 误码计数饱和，不能说明硬件状况
+  test_fewer_chips:
+    en: the server has fewer chips than most like it, and no order says how many it should have
+    zh: 该服务器的芯片数少于多数同型服务器，且未配置订单要求的数量
   test_not_surveyed:
     en: what the order names could not be read
     zh: 无法读取订单所要求的信息
@@ -541,6 +556,9 @@ fixes:
   test_saturated:
     en: Check the loopback, wait a little, then test again.
     zh: 检查环回，稍候再重新测试。
+  test_fewer_chips:
+    en: Set expect.npu_count in the profile, or the host's ascend_npu_count.
+    zh: 请在配置文件中设置 expect.npu_count，或为该主机设置 ascend_npu_count。
   test_not_surveyed:
     en: Make npu-smi, ascend-dmi -v and the version files readable on the host.
     zh: 确保主机上的 npu-smi、ascend-dmi -v 和版本文件可读。

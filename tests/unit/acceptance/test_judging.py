@@ -337,3 +337,9 @@ def test_a_chip_that_no_test_named_does_not_pass_on_the_sum_of_all():
     total = '{"computing_power": {"device_id": "all", "tflops_fp16": 2509.7}}'
     report = judged(Bench("n").flops(only=[0, 1]).add("flops.all:all", "ascend-dmi -f --all -q", total))
     assert (report["verdict"], chips_that(report, "pass")) == ("healthy", [("n", 0), ("n", 1)])
+
+
+def test_a_server_with_half_the_chips_of_its_like_is_no_pass():
+    report = judged(Bench("a").flops(), Bench("b").flops(), Bench("c", lost=(4, 5, 6, 7)).flops())
+    assert [server["status"] for server in report["acceptance"]["servers"]] == ["pass", "pass", "incomplete"]
+    assert coverage_of(report, "c")["problem"] == "test_fewer_chips"

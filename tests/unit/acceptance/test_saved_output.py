@@ -110,3 +110,7 @@ def test_the_filter_judges_text_and_minds_the_exit_status():
     assert findings_in(task, "n", read_settings()) == []
     with pytest.raises(InputError, match="error"):
         findings_in({**task, "rc": 1}, "n", read_settings())
+
+
+def test_a_list_of_hosts_is_no_heading(judge):
+    assert list(statuses(judge(f"$ cat hosts\nnode-01\nnode-02\n$ ascend-dmi -f -d 0 -q\n{GOOD}"))) == ["dmi"]

@@ -6,7 +6,13 @@ from ansible_collections.npuops.ascend.plugins.plugin_utils import acceptance
 from ansible_collections.npuops.ascend.plugins.plugin_utils.campaign import messages
 from ansible_collections.npuops.ascend.plugins.plugin_utils.campaign.catalogue import product_named, table, variants
 from ansible_collections.npuops.ascend.plugins.plugin_utils.campaign.options import read_call, read_choice, read_terms
-from ansible_collections.npuops.ascend.plugins.plugin_utils.campaign.outfit import Chip, Outfit, Unfit, read_outfit
+from ansible_collections.npuops.ascend.plugins.plugin_utils.campaign.outfit import (
+    Chip,
+    Outfit,
+    Unfit,
+    read_outfit,
+    what_changed,
+)
 from ansible_collections.npuops.ascend.plugins.plugin_utils.campaign.plan import plan_host
 from ansible_collections.npuops.ascend.plugins.plugin_utils.campaign.rounds import batch_after
 from ansible_collections.npuops.ascend.plugins.plugin_utils.collect.bench import Survey
@@ -15,6 +21,7 @@ from ansible_collections.npuops.ascend.plugins.plugin_utils.evidence.records imp
 from ansible_collections.npuops.ascend.plugins.plugin_utils.parsers import identify
 from ansible_collections.npuops.ascend.plugins.plugin_utils.tables import load_table
 from support import ROOT
+from support.trials import Bench
 
 PRODUCTS = [*table("products"), "duo"]
 EVERYTHING = {"tests": list(variants()), "devices": "0-3", "allow": "load,reset,link_down"}
@@ -83,7 +90,8 @@ def test_steps_fit_the_product():
     box = plan("a2", 16, tests="p2p.pair,signal.hccs")
     assert "p2p.pair:1-9" in box and "p2p.pair:1-8" not in box and box["signal.hccs:board1"].step.devices[0] == 8
     assert plan("a2", hccs=False, tests="signal")["signal.hccs:all"].step.not_applicable == "no_hccs"
-    assert plan("a2", tests="p2p", devices="5")["p2p.pair:all"].step.not_applicable == "one_device"
+    assert plan("a2", level="standard", devices="5")["p2p.pair:all"].step.not_applicable == "one_device"
+    assert plan("a2", tests="p2p", devices="5")["p2p.pair:all"].halt.value == "no_such_device"
 
 
 def test_an_absent_device_and_an_unknown_chip_are_never_not_applicable():
@@ -169,3 +177,25 @@ def test_a_month_of_rounds_nests_well_within_ansibles_depth():
     while rounds < 30 * 720:
         rounds, depth = rounds + batch_after(rounds), depth + 1
     assert depth < 70
+
+
+def test_a_retest_is_refused_once_a_chip_that_came_back_has_shifted_the_logic_ids():
+    whole, first_lost, last_lost = (Bench("n", "a3", lost=lost).host.survey for lost in ((), (0,), (15,)))
+    assert what_changed(first_lost, whole) == what_changed(whole, first_lost) == "the chips' logic ids changed"
+    assert (what_changed(last_lost, whole), what_changed(whole, Bench("m", "a3").host.survey)) == (
+        None,
+        "a card was replaced",
+    )
+
+
+@pytest.mark.parametrize(("name", "tested"), [("910B3", True), ("910B4", False)])
+def test_only_the_product_that_is_built_without_hccs_is_excused_its_eye(name, tested):
+    listing = Capture("npu-smi info -m", Bench("n").listing.replace("910B3", name))
+    topology = Capture("npu-smi info -t topo", "       NPU0   NPU1\nNPU0   X      PHB\nNPU1   PHB    X\n")
+    assert read_outfit(Survey([listing, topology])).hccs == tested
+
+
+def test_the_vendor_is_not_asked_for_the_hccs_eye_of_one_device():
+    outfit, variable = Outfit("a2", "chip", [Chip(0, 0, 0, 0), Chip(1, 1, 0, 1)], toolbox=[7, 3]), settings(devices="1")
+    commands = [each.step.command for each in plan_host(outfit, read_choice(variable), read_terms(variable))]
+    assert "ascend-dmi --dg -i signalQuality -d 1 --lt pcie,roce --fmt json -q" in commands
