@@ -18,6 +18,8 @@ _SERVERS = layout_of(
 _CHIPS = layout_of("device chip status chip_serial chip_name card logic_id firmware server_serial")
 _RESULTS = layout_of(
     "device chips step metric status value unit limit source attempts note chip_serial chip_name server_serial command",
+    chips=22,
+    value=24,
     note=44,
 )
 

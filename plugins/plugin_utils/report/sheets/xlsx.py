@@ -76,6 +76,7 @@ class _Styles(dict[tuple[str, bool, int], Any]):
 
 def _fill(sheet: Any, table: Table, rows: Iterable[Row], styles: _Styles) -> None:
     columns = table.columns
+    sheet.set_default_row(_LINE_POINTS + 3)
     sheet.set_row(0, _LINE_POINTS * max(_heading(column)[1] for column in columns) + 6)
     for at, column in enumerate(columns):
         sheet.write_string(0, at, column.title, styles.headings[column.far])
