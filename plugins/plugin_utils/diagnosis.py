@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import tempfile
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -13,13 +13,13 @@ from typing import Any, NamedTuple
 from .acceptance.verdict import as_of_the_run, judge_acceptance
 from .cluster.build import build_cluster
 from .cluster.coverage import Coverage, Gap
-from .cluster.facts import Freshness
 from .cluster.model import Cluster
 from .cluster.rivals import keep_apart
 from .errors import InputError
 from .evidence.bundle import list_bundles, read_bundle
 from .evidence.records import Device, Problem, Visit, VisitRef
 from .evidence.trial_store import is_run
+from .history.baselines import Baselines
 from .history.comparison import Comparison
 from .history.ledger import Ledger
 from .history.retention import expire
@@ -30,6 +30,7 @@ from .importers.inputs import Inputs, read_inputs
 from .inspection import gaps, inspect_cluster, with_gaps
 from .jobs.keywords import keywords
 from .jobs.verdict import judge_jobs
+from .provenance import as_packed, describe_sources
 from .report.document import Occasion, build_report
 from .report.store import save_report
 from .report.wording import say
@@ -80,7 +81,8 @@ def diagnose(
             _drop_bystanders(inputs, {visit.device.name for visit in read_bundle(bundle)}, now - settings.max_age)
         elif not (bundle or settings.inputs):
             _expect(inputs, inventory)
-        return judge_inputs(inputs, settings, Occasion(playbook, now, simulated), inventory)
+        occasion = Occasion(playbook, now, simulated)
+        return _judge(inputs, settings, occasion, inventory, notes_waivers=not simulated)[0]
 
 
 def inspect(
@@ -90,12 +92,13 @@ def inspect(
     now: float | None = None,
     *,
     history: bool = True,
+    fleet: Collection[str] = (),
     saved: Callable[[dict[str, Any], Path], object] | None = None,
 ) -> Inspected:
     """Judge, compare with the history, save the report, call `saved`, record the run and expire old ones.
 
     `bundles` were just collected: only their devices and the inventory's are judged, and earlier bundles only fill in.
-    Without them it judges the inputs, or else all that was collected.
+    Without them it judges the inputs, or else all that was collected. `fleet` is the inventory before any limit.
     """
     now = time.time() if now is None else now
     collected = bundles is not None or not settings.inputs
@@ -108,8 +111,11 @@ def inspect(
         _expect(inputs, inventory, now if bundles is not None else None)
         if bundles:
             inputs.visits += list(_earlier_visits(inputs, stored))
+            inputs.paths += [bundle for bundle in stored if bundle not in paths]
         occasion = Occasion("inspect", now)
-        report, comparison = _judge(inputs, settings, occasion, inventory, history, collected)
+        report, comparison = _judge(
+            inputs, settings, occasion, inventory, history=history, collected=collected, fleet=fleet, notes_waivers=True
+        )
     folder, warnings = save_report(report, settings.output), []
     if saved:
         saved(report, folder)
@@ -126,34 +132,47 @@ def judge_inputs(
     inputs: Inputs, settings: Settings, occasion: Occasion, inventory: Sequence[Device] = ()
 ) -> dict[str, Any]:
     """Judge without recording anything."""
-    return _judge(inputs, settings, occasion, inventory, history=False, collected=False)[0]
+    return _judge(inputs, settings, occasion, inventory)[0]
 
 
 def _judge(
-    inputs: Inputs, settings: Settings, occasion: Occasion, inventory: Sequence[Device], history: bool, collected: bool
+    inputs: Inputs,
+    settings: Settings,
+    occasion: Occasion,
+    inventory: Sequence[Device],
+    *,
+    history: bool = False,
+    collected: bool = False,
+    fleet: Collection[str] = (),
+    notes_waivers: bool = False,
 ) -> tuple[dict[str, Any], Comparison | None]:
-    profile, inspecting = settings.profile, occasion.playbook == "inspect"
+    given = settings
+    settings, occasion, freshness = as_packed(inputs, settings, occasion)
+    profile, inspecting = settings.profile, occasion.playbook == "inspect" or occasion.replays_inspection
     site = Site([*settings.site.placements, *_workbooks(inputs)], settings.site.plan)
     visits = keep_apart(inputs.visits)
-    freshness = as_of_the_run(inputs.runs, visits, Freshness(occasion.time, settings.max_age))
+    freshness = as_of_the_run(inputs.runs, visits, freshness)
     cluster = build_cluster(visits, freshness, profile.optional_kinds, inventory, site)
     # Other playbooks only look up how bad a fault was when it was waived.
     remembers = history or (bool(profile.waivers) and not (inspecting or occasion.simulated))
     memory = load(settings.output, occasion.time) if remembers else Memory(occasion.time)
-    sight = Sight(cluster, visits, memory, collected)
+    sight = Sight(cluster, visits, memory, collected, fleet)
     comparison = Comparison(cluster, profile, sight) if history else None
-    hardware = _find(cluster, profile, inspecting, comparison, sight.unjudged)
+    hardware = _find(cluster, profile, inspecting or profile.inspects, comparison, sight.unjudged)
     acceptance = judge_acceptance(inputs.runs, visits, cluster, hardware, profile)
     hardware = [root for root in (*hardware, *(acceptance.roots if acceptance else ())) if not root.explained]
     jobs = judge_jobs([*cluster.logs, *inputs.logs], cluster, hardware, profile, settings.job)
     roots = [*hardware, *jobs.roots]
-    waiving = apply_waivers(roots, profile.waivers, occasion.time, Ledger(sight).recall)
+    baselines = Baselines(settings.output if notes_waivers and profile.waivers else None, sight.key)
+    waiving = apply_waivers(roots, profile.waivers, occasion.time, Ledger(sight).recall, baselines)
+    baselines.save(occasion.time)
     report = build_report(cluster, hardware, jobs, acceptance, inputs, settings.language, occasion, waiving.marks)
-    report.update(waivers=waiving.listing, profile={"name": profile.name, "off": sorted(profile.off)})
+    name = profile.name if profile is given.profile else Path(profile.name).name
+    report.update(waivers=waiving.listing, profile={"name": name, "off": sorted(profile.off)})
     if comparison:
         comparison.describe(report, roots, jobs.stories, waiving)
-    if inspecting or profile.checks:
-        report["view"] = view_of(cluster, profile)
+    report["view"] = view_of(cluster, profile)
+    report["sources"] = describe_sources(inputs.paths, given, site, occasion, inventory)
     return report, comparison
 
 

@@ -98,7 +98,7 @@ def read_bundle(bundle: Path) -> list[VisitRef]:
         if manifest["format"] > FORMAT:
             raise InputError(f"{path}: bundle format {manifest['format']} is newer than this release; upgrade npuops")
         started = float(manifest["time"])
-        devices = [_device(entry) for entry in manifest["devices"]]
+        devices = [read_device(entry) for entry in manifest["devices"]]
     except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
         raise InputError(f"{path}: the manifest is damaged ({error}); copy or collect this bundle again") from error
     return [VisitRef(device, started, partial(_read_visit, bundle, device, started)) for device in devices]
@@ -119,7 +119,7 @@ def pack_bundle(bundle: Path, archive: Path) -> None:
         tar.add(bundle, f"{BUNDLES}/{bundle.name}")
 
 
-def _device(entry: dict[str, Any]) -> Device:
+def read_device(entry: dict[str, Any]) -> Device:
     device = Device(**{field.name: entry[field.name] for field in fields(Device) if field.name in entry})
     if not isinstance(device.name, str) or device.kind not in ("host", "bmc", "switch"):
         raise ValueError(f"unknown device {entry}")

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..report.document import timestamp
+from ..report.translations import retell, summaries
 from ..rules.findings import Finding, Place, with_causes
 from ..rules.profile import Profile
 from .levels import STEPS, Level
@@ -34,6 +35,7 @@ class Ledger:
             for key, entry in self._before.items()
             if entry["open"] and entry["link"] and entry["severity"] != "info"
         }
+        self._summaries: dict[str, dict[str, str]] = {}
         self.opened: list[Finding] = []
         """The root faults that this run is the first to see."""
 
@@ -55,12 +57,15 @@ class Ledger:
         for key, entry in self._before.items():
             if key in moved:
                 self._memory.put("findings", key, entry["at"], {**entry, "open": False})
-            elif entry["open"] and key not in seen and not profile.is_off(entry["rule"]):
+            elif entry["open"] and not (key in seen or profile.is_off(entry["rule"]) or self._sight.has_left(entry)):
                 outcome = self._missed(key, entry, trends)
                 # A link that now fails in another way is not mended.
                 replaced = outcome != "unchecked" and tuple(entry["link"]) in taken_over
                 if outcome and entry["root"] and entry["severity"] != "info" and not replaced:
-                    changes[outcome].append({name: entry[name] for name in _TOLD})
+                    path = ["changes", outcome, len(changes[outcome]), "summary"]
+                    summary = retell(report, path, entry.get("summaries", {}), entry["summary"])
+                    changes[outcome].append({**{name: entry[name] for name in _TOLD}, "summary": summary})
+        self._summaries = summaries(report)
         for (finding, cause), shown in zip(listed, report["findings"]):
             before = self._before.get(self._moved_from(finding, seen) or "") or self.recall(finding) or {}
             self._found(finding, cause, shown, before, waiving)
@@ -94,15 +99,17 @@ class Ledger:
         relapsed = before["relapsed"] if is_open else not before.get("open", True) and at - before["at"] < RELAPSE
         # An end that has never been read, such as a switch with no login, cannot be waited for.
         witnesses = {name: sight.key(name) for name in self._devices(finding) if name == device or sight.was_read(name)}
+        earlier = {name: key for name, key in before["devices"].items() if key not in sight.gone} if is_open else {}
         entry = {
             **{name: shown[name] for name in _TOLD},
+            "summaries": self._summaries[finding.id],
             "open": True,
             "root": cause is None,
             "cause": self._key(cause, True) if cause else before.get("cause"),
             "announced": (is_open and before["announced"]) or (cause is None and change != "ongoing"),
             "link": self._link(finding),
             "places": _places(finding),
-            "devices": {**(before["devices"] if is_open else {}), **witnesses},
+            "devices": {**earlier, **witnesses},
             "needs": sight.needs(finding.evidence),
             "on_link": finding.category == "network",
             "serials": sight.serials(_places(finding), finding.category == "network"),

@@ -14,6 +14,7 @@ from ..errors import InputError
 from ..evidence.bundle import is_bundle, read_bundle
 from ..evidence.clean import DEMO
 from ..evidence.logs import LogFile
+from ..evidence.package import Package, is_package, read_package
 from ..evidence.records import VisitRef
 from ..evidence.trial_store import is_run, read_run
 from ..evidence.trials import AcceptanceRun
@@ -48,24 +49,29 @@ class Inputs:
     """Job logs, and the system and device logs that lie outside any dump."""
     runs: list[AcceptanceRun] = field(default_factory=list)
     """Stored acceptance runs, and one more for all saved output of ascend-dmi and hccl_test."""
+    packages: list[Package] = field(default_factory=list)
+    """Support packages. What they hold is among the above."""
+    paths: list[Path] = field(default_factory=list)
+    """Where all this was read."""
 
 
-def read_inputs(paths: Sequence[Path], scratch: Path, keywords: Keywords | None = None) -> Inputs:
+def read_inputs(paths: Sequence[Path], scratch: Path, keywords: Keywords | None = None, base: Path = Path()) -> Inputs:
     """Inputs are only read. Archives are unpacked under `scratch`, which must outlive the visits.
 
-    `keywords` are the strings, by kind of log, whose lines are kept from large logs.
+    `keywords` are the strings, by kind of log, whose lines are kept from large logs. Relative paths start at `base`.
     """
-    walker = _Walker(scratch, paths)
+    walker = _Walker(scratch, [base / path for path in paths])
     for path in paths:
         walker.budget = Budget()
-        walker.visit(path, str(path), 0)
+        walker.visit(base / path, str(path), 0)
     inputs = walker.inputs
+    inputs.paths = list(paths)
     used = walker.used + _read_files(walker, paths, keywords)
     # An input counts as used if anything at or below it was, under whichever name it was first met.
     places = [place_of(name) for name in (*used, *(refusal.entry for refusal in inputs.refused))]
     useful = {place[:end] for place in places for end in range(len(place) + 1)}
     for path in paths:
-        if place_of(walker.seen[os.path.realpath(path)]) not in useful and place_of(str(path)) not in useful:
+        if place_of(walker.seen[os.path.realpath(base / path)]) not in useful and place_of(str(path)) not in useful:
             inputs.refused.append(Refusal(str(path), "nothing_known"))
             inputs.ignored = [name for name in inputs.ignored if name != str(path)]
     return inputs
@@ -166,6 +172,9 @@ class _Walker:
             self.inputs.refused.append(Refusal(name, "damaged", str(error)))
 
     def _folder(self, folder: Path, name: str, nesting: int) -> None:
+        if is_package(folder):
+            self._package(read_package(folder), name)
+            return
         if is_bundle(folder):
             # The same bundle may come twice, as a folder and in an archive.
             visits = [ref for ref in read_bundle(folder) if (ref.device.name, ref.time) not in self._bundles]
@@ -183,6 +192,16 @@ class _Walker:
         for child in children:
             if not (child.name.startswith(".") or child.name == "__MACOSX" or (is_output and child.name == DEMO)):
                 self.visit(child, f"{name.rstrip('/')}/{child.name}", nesting)
+
+    def _package(self, package: Package, name: str) -> None:
+        self.used.append(name)
+        inputs, contents = self.inputs, package.contents
+        # The same package may come twice, as an archive and unpacked.
+        if all(repr(contents) != repr(other.contents) for other in inputs.packages):
+            inputs.packages.append(package)
+            inputs.visits += map(VisitRef.of, contents.visits)
+            inputs.logs += contents.logs
+            inputs.runs += contents.runs
 
     def _run(self, folder: Path, name: str, nesting: int) -> None:
         run = read_run(folder)

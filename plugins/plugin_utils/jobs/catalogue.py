@@ -133,7 +133,7 @@ def _added(signatures: Iterable[Signature]) -> dict[str, Matcher[Fault]]:
 
 
 @lru_cache(maxsize=4096)
-def _fault_of(space: str, event_id: str) -> tuple[Fault, bool]:
+def fault_of_id(space: str, event_id: str) -> tuple[Fault, bool]:
     """The fault with the closest id, and whether that is more than its space's catch-all."""
     fitting = [
         (pattern.count("?"), fault)
@@ -173,7 +173,7 @@ def _recognise(
     rated: dict[str, tuple[Fault, Mention | None]] = {}
     unrated: dict[str, tuple[Fault, Mention | None]] = {}
     for mention in mentions(kind, text):
-        fault, known = _fault_of(mention.space, mention.id)
+        fault, known = fault_of_id(mention.space, mention.id)
         listed = mention.id in fault.ids[mention.space]
         if mention.certain or listed or (known and family(mention)):
             (rated if known else unrated).setdefault(mention.id, (fault, mention))

@@ -20,7 +20,8 @@ from ..rules.findings import ADVICE, RULES, Finding, Place, with_causes
 from .acceptance import describe_acceptance
 from .jobs import describe_job, describe_jobs
 from .port_map import describe_devices, describe_hosts, describe_links
-from .wording import fill, say, say_age, shorten
+from .translations import differences
+from .wording import LANGUAGES, fill, say, say_age, shorten
 
 FORMAT = 1
 MOST_QUOTES = 24
@@ -32,6 +33,7 @@ class Occasion:
     playbook: str
     time: float
     simulated: bool = False
+    replays_inspection: bool = False
 
 
 def build_report(
@@ -50,12 +52,23 @@ def build_report(
     listed = list(with_causes(roots))
     roots = [root for root in roots if not writer.is_waived(root)]
     seen = with_logs(with_tests(cluster.coverage, acceptance), jobs)
-    coverage = [*map(writer.coverage, seen), *map(writer.refusal, inputs.refused)]
-    coverage.sort(key=lambda entry: (_STATUS_ORDER.index(entry["status"]), entry["device"]))
+
+    def in_words(language: str) -> dict[str, Any]:
+        writer = _Writer(cluster, language, occasion.time, waivers)
+        coverage = [*map(writer.coverage, seen), *map(writer.refusal, inputs.refused)]
+        return {
+            "findings": [writer.finding(finding, cause) for finding, cause in listed],
+            "job": describe_job(jobs, language),
+            "jobs": describe_jobs(jobs, language),
+            "acceptance": acceptance and describe_acceptance(acceptance, roots, seen, cluster, language),
+            "coverage": sorted(coverage, key=lambda entry: (_STATUS_ORDER.index(entry["status"]), entry["device"])),
+        }
+
+    worded = in_words(language)
     if any(finding.is_fault and not writer.is_waived(finding) for finding, _ in listed):
         verdict = "faulty"
     else:
-        verdict = "healthy" if {entry["status"] for entry in coverage} == {"checked"} else "incomplete"
+        verdict = "healthy" if {entry["status"] for entry in worded["coverage"]} == {"checked"} else "incomplete"
     return {
         "format": FORMAT,
         "playbook": occasion.playbook,
@@ -66,17 +79,14 @@ def build_report(
         "drain": sorted(
             {plain_name(host) for root in roots if root.is_fault and not writer.is_stale(root) for host in root.hosts}
         ),
-        "findings": [writer.finding(finding, cause) for finding, cause in listed],
+        **worded,
         "changes": None,
         "series": [],
-        "job": describe_job(jobs, language),
-        "jobs": describe_jobs(jobs, language),
-        "acceptance": acceptance and describe_acceptance(acceptance, roots, seen, cluster, language),
-        "coverage": coverage,
         "devices": describe_devices(cluster),
         "hosts": describe_hosts(cluster),
         "links": describe_links(cluster),
         "ignored": inputs.ignored,
+        "translations": {one: list(differences(worded, in_words(one))) for one in LANGUAGES if one != language},
     }
 
 

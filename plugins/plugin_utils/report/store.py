@@ -17,7 +17,7 @@ from .forms import REPORT, stamp_of, write_forms
 from .translations import translated
 from .wording import LANGUAGES, check_language
 
-__all__ = ["BESIDE", "REPORT", "read_beside", "read_report", "render_again", "save_report"]
+__all__ = ["BESIDE", "REPORT", "read_beside", "read_report", "render_again", "save_report", "write_report"]
 
 BESIDE = ("view", "translations", "sources")
 """Keys of a fresh report that are no part of report.json. Each is stored as a JSON file of that name."""
@@ -28,15 +28,19 @@ _ADDED_LATER: dict[str, Any] = {"acceptance": None, "changes": None, "series": [
 def save_report(report: dict[str, Any], output: Path) -> Path:
     """Write every form of `report` into a new folder, and only then make it the latest."""
     folder = _new_folder(make_folder(output / "reports"), f"{stamp_of(report)}-{report['playbook']}")
+    write_report(report, folder)
+    for name in (f"latest-{report['playbook']}", "latest"):
+        _point(output / name, folder)
+    return folder
+
+
+def write_report(report: dict[str, Any], folder: Path, shown_as: str | None = None) -> None:
     beside = {name: report.pop(name) for name in BESIDE if name in report}
     for name, content in beside.items():
         # A path that is no valid UTF-8 survives only as an escape.
         text = json.dumps(content, ensure_ascii=name == "sources", separators=(",", ":"))
         write_text(folder / f"{name}.json", text + "\n")
-    write_forms(report, beside.get("view"), folder)
-    for name in (f"latest-{report['playbook']}", "latest"):
-        _point(output / name, folder)
-    return folder
+    write_forms(report, beside.get("view"), folder, shown_as)
 
 
 def render_again(folder: Path, language: str) -> Path:

@@ -15,7 +15,7 @@ WIDTH = 118
 CULPRIT_LINES = 24
 """Culprits are spelt out while they fit in this many lines; the rest are counted."""
 MOST_GAPS = 4
-_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _WORD = re.compile(r"[!-~]+ *|.[，。；：、）]*")
 
 
@@ -36,7 +36,7 @@ def render_summary(report: dict[str, Any], folder: str) -> str:
     lines += _gaps(report["coverage"], language)
     lines += [part for line in waiver_lines(report) for part in _wrap(line, 4)]
     lines += _footnotes(report)
-    lines.append(say(language, "summary", "report", folder=_UNPRINTABLE.sub(" ", folder)))
+    lines.append(say(language, "summary", "report", folder=printable(folder)))
     return "\n".join(lines)
 
 
@@ -44,7 +44,7 @@ def render_cleaned(cleaned: Cleaned, folder: str, language: str) -> str:
     lines = [say(language, "summary", "cleaned", count=cleaned.bundles, folder=folder)]
     if cleaned.kept:
         lines.append(say(language, "summary", "kept", names=shorten(cleaned.kept, language)))
-    return "\n".join(_UNPRINTABLE.sub(" ", line) for line in lines)
+    return "\n".join(printable(line) for line in lines)
 
 
 def _headline(report: dict[str, Any], culprits: int) -> str:
@@ -148,7 +148,16 @@ def _footnotes(report: dict[str, Any]) -> list[str]:
     notes = sum(f["severity"] == "info" and not f["caused_by"] for f in report["findings"])
     if notes:
         lines.append(say(language, "summary", "notes", count=notes))
+    if "written_in" in report:
+        lines += _wrap(say(language, "summary", "written_in"), 4)
+    for form in report.get("skipped", ()):
+        lines += _wrap(say(language, "skipped", form["problem"], **form), 4)
     return lines
+
+
+def printable(text: str) -> str:
+    """One line that cannot steer a terminal."""
+    return _UNPRINTABLE.sub(" ", text)
 
 
 def _cut(text: str, most: int) -> str:
@@ -158,7 +167,7 @@ def _cut(text: str, most: int) -> str:
 def _wrap(text: str, indent: int = 0) -> list[str]:
     """Wrap by columns on the screen. textwrap would count a Chinese character as one, and not break between two."""
     lines, width = [""], 0
-    for word in _WORD.findall(_UNPRINTABLE.sub(" ", text)):
+    for word in _WORD.findall(printable(text)):
         size = sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in word)
         if width + size > WIDTH and lines[-1].strip():
             lines.append(" " * indent)

@@ -71,6 +71,7 @@ history:
   not_recorded: {en: "This run is not in the history: {error}", zh: "本次巡检未写入历史记录：{error}"}
   waived: {en: "Waived: {names}", zh: "已豁免：{names}"}
   lapsed: {en: "Waivers that have lapsed: {names}", zh: "已过期的豁免：{names}"}
+  turned_off: {en: "Turned off by the profile: {names}", zh: "巡检配置已关闭的检查项：{names}"}
   unused: {en: "Waivers that match nothing: {names}", zh: "未匹配任何故障的豁免：{names}"}
 
 changes:

@@ -13,7 +13,7 @@ _PARTS = (
     (re.compile(r"\b(?:POWER|PWR|PM)(?: ?slot)? ?(?:\d+/)?(\d+)\b", re.IGNORECASE), "power_supply", "PWR"),
     (re.compile(r"\bFAN(?: ?slot)? ?(?:\d+/)?(\d+)\b", re.IGNORECASE), "fan", "FAN"),
 )
-_CHIP_ALARMS = (0x00F1FF09, 0x00F103B0, 0x00F103B6, 0x00F1FF06)
+CHIP_ALARMS = (0x00F1FF09, 0x00F103B0, 0x00F103B6, 0x00F1FF06)
 _PART_KEYS = ("EntPhysicalName", "PowerID", "FanID")
 
 
@@ -42,7 +42,7 @@ def _alarms(switch: Switch) -> Iterator[Finding]:
         part, component = _part(named) if named else (None, alarm.port or f"alarm {values['code']}")
         # A trunk or VLAN interface goes down with its ports, which are judged themselves.
         is_fault = (is_grave(alarm) or named is not None) and alarm.oper != "DOWN"
-        of_chip = alarm.id_number in _CHIP_ALARMS
+        of_chip = alarm.id_number in CHIP_ALARMS
         yield Finding(
             "switch.chip_alarm" if of_chip else "switch.alarm",
             "critical" if of_chip else alarm_severity(alarm) if is_fault else "info",

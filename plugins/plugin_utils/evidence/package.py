@@ -1,0 +1,156 @@
+"""The evidence inside a support package. docs/support.md describes it.
+
+Unlike a bundle, it keeps the file and the line that saved output came from, so findings cite what they cited before.
+"""
+
+from __future__ import annotations
+
+import json
+from dataclasses import asdict, dataclass, fields
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from ..errors import InputError
+from ..files import make_folder, write_text
+from .bundle import read_device, visit_files
+from .logs import LogFile
+from .records import Capture, Problem, Visit
+from .trial_store import read_host, write_host
+from .trials import AcceptanceRun
+
+FORMAT = 1
+MANIFEST = "npuops-support.json"
+EVIDENCE = "evidence"
+
+
+@dataclass
+class Contents:
+    visits: list[Visit]
+    logs: list[LogFile]
+    runs: list[AcceptanceRun]
+
+
+@dataclass(frozen=True)
+class Circumstances:
+    """How the evidence was judged, so that it can be judged alike on another day and another machine."""
+
+    time: float
+    max_age: float
+    playbook: str
+    simulated: bool
+    job: str | None
+    profile: str
+    """A built-in name or a file; in a package, a file is relative to the package."""
+    site: dict[str, list[dict[str, Any]]]
+
+
+@dataclass(frozen=True)
+class Package:
+    folder: Path
+    circumstances: Circumstances
+    contents: Contents
+
+
+def is_package(folder: Path) -> bool:
+    return (folder / MANIFEST).is_file()
+
+
+def write_package(folder: Path, circumstances: Circumstances, contents: Contents) -> None:
+    evidence = make_folder(folder / EVIDENCE)
+    manifest = {
+        "format": FORMAT,
+        "circumstances": asdict(circumstances),
+        "visits": [_write_visit(evidence, number, visit) for number, visit in enumerate(contents.visits)],
+        "logs": [_write_log(evidence, number, log) for number, log in enumerate(contents.logs)],
+        "runs": [_write_run(evidence, number, run) for number, run in enumerate(contents.runs)],
+    }
+    write_text(folder / MANIFEST, json.dumps(manifest, ensure_ascii=False))
+
+
+def read_package(folder: Path) -> Package:
+    evidence = folder / EVIDENCE
+    try:
+        manifest = json.loads((folder / MANIFEST).read_bytes())
+        if manifest["format"] > FORMAT:
+            raise InputError(f"support package format {manifest['format']} is newer than this release; upgrade npuops")
+        contents = Contents(
+            [_read_visit(evidence, *entry) for entry in enumerate(manifest["visits"])],
+            [_read_log(evidence, *entry) for entry in enumerate(manifest["logs"])],
+            [_read_run(evidence, *entry) for entry in enumerate(manifest["runs"])],
+        )
+        given = manifest["circumstances"]
+        numbers = {key: float(given[key]) for key in ("time", "max_age")}
+        return Package(folder, Circumstances(**{**given, **numbers}), contents)
+    except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:
+        raise InputError(f"the support package is damaged ({error}); copy or make it again") from error
+
+
+def _file(evidence: Path, number: int, *names: str) -> Path:
+    """Names of files follow from the manifest's content, which so cannot point outside the package."""
+    return visit_files(evidence, "-".join((*names, str(number))))[0]
+
+
+def _write_lines(path: Path, lines: list[str]) -> int:
+    write_text(path, "".join(f"{line}\n" for line in lines))
+    return len(lines)
+
+
+def _read_lines(path: Path, count: int) -> list[str]:
+    lines = path.read_bytes().decode("utf-8", "replace").split("\n")[:-1]
+    if len(lines) != count:
+        raise ValueError(f"{path.name} has {len(lines)} of {count} lines")
+    return lines
+
+
+def _write_visit(evidence: Path, number: int, visit: Visit) -> dict[str, Any]:
+    record = asdict(visit)
+    lines: list[str] = []
+    for capture in record["captures"]:
+        output = capture.pop("output").split("\n")
+        lines.append("$ " + capture["command"].replace("\n", " "))
+        capture["lines"] = [len(lines), len(lines) + len(output)]
+        lines += output
+    return {**record, "line_count": _write_lines(_file(evidence, number, visit.device.name), lines)}
+
+
+def _read_visit(evidence: Path, number: int, record: dict[str, Any]) -> Visit:
+    device = read_device(record["device"])
+    lines = _read_lines(_file(evidence, number, device.name), record["line_count"])
+    captures = []
+    for entry in record["captures"]:
+        output = "\n".join(lines[slice(*entry.pop("lines"))])
+        captures.append(Capture(**{**entry, "output": output, "problem": _problem(entry)}))
+    return Visit(device, record["time"], captures, _problem(record), record["detail"], record["clock"])
+
+
+def _problem(record: dict[str, Any]) -> Problem | None:
+    return Problem(record["problem"]) if record["problem"] else None
+
+
+def _log_file(evidence: Path, number: int, log: LogFile) -> Path:
+    return _file(evidence, number, log.host, PurePosixPath(log.path).stem)
+
+
+def _write_log(evidence: Path, number: int, log: LogFile) -> dict[str, Any]:
+    record = {field.name: getattr(log, field.name) for field in fields(LogFile) if field.name != "lines"}
+    lines = [f"{line}:" + text.replace("\n", " ") for line, text in log.lines]
+    return {**record, "line_count": _write_lines(_log_file(evidence, number, log), lines)}
+
+
+def _read_log(evidence: Path, number: int, record: dict[str, Any]) -> LogFile:
+    count = record.pop("line_count")
+    log = LogFile(**record)
+    rows = (row.split(":", 1) for row in _read_lines(_log_file(evidence, number, log), count))
+    log.lines = [(int(line), text) for line, text in rows]
+    return log
+
+
+def _write_run(evidence: Path, number: int, run: AcceptanceRun) -> dict[str, Any]:
+    for host in run.hosts:
+        write_host(evidence / f"acceptance-{number}", host)
+    return {"name": run.name, "time": run.time, "level": run.level, "hosts": [asdict(one.device) for one in run.hosts]}
+
+
+def _read_run(evidence: Path, number: int, record: dict[str, Any]) -> AcceptanceRun:
+    hosts = [read_host(evidence / f"acceptance-{number}", read_device(entry)) for entry in record["hosts"]]
+    return AcceptanceRun(record["name"], record["time"], record["level"], hosts)

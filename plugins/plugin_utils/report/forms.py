@@ -1,0 +1,103 @@
+"""The files of a report's folder. One that cannot be drawn costs none of the others."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Iterator, Mapping
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from ..files import replacing, write_text
+from .acceptance_csv import render_acceptance_csv
+from .inspection_csv import render_inspection_errors, render_plan
+from .junit import render_junit
+from .spreadsheet import render_csv
+from .summary import render_summary
+
+REPORT = "report.json"
+PAGE = "report.html"
+DRAIN = "drain.txt"
+SUMMARY = "summary.txt"
+ACCEPTANCE = "acceptance.csv"
+JUNIT = "junit.xml"
+INSPECTION_ERRORS = "inspection_errors.csv"
+PLAN = "cabling.csv"
+_INDENTED = 5
+_ON_ONE_LINE = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
+_LIBRARIES = {"xlsxwriter": "XlsxWriter", "jinja2": "Jinja2", "markupsafe": "Jinja2"}
+
+Record = dict[str, Any]
+
+
+def stamp_of(report: Record) -> str:
+    return datetime.fromisoformat(report["created"]).strftime("%Y%m%d_%H%M%S")
+
+
+def write_forms(report: Record, view: Record | None, folder: Path, shown_as: str | None = None) -> None:
+    """The forms that had to be left out are added to `report`, as `skipped`."""
+    report.pop("skipped", None)
+    write_text(folder / REPORT, _render_json(report) + "\n")
+    write_text(folder / DRAIN, "".join(f"{host}\n" for host in report["drain"]))
+    skipped = []
+    for name, write in _forms(report, view, folder):
+        try:
+            write(folder / name)
+        except ModuleNotFoundError as error:
+            library = (error.name or "").partition(".")[0]
+            skipped.append({"file": name, "problem": "no_library", "detail": _LIBRARIES.get(library, library)})
+        except Exception as error:  # the diagnosis is worth more than any one form of it
+            skipped.append({"file": name, "problem": "failed", "detail": f"{type(error).__name__}: {error}"[:200]})
+    if skipped:
+        report["skipped"] = skipped
+        write_text(folder / REPORT, _render_json(report) + "\n")
+    write_text(folder / SUMMARY, render_summary(report, shown_as or str(folder)) + "\n")
+
+
+def _forms(report: Record, view: Record | None, folder: Path) -> Iterator[tuple[str, Callable[[Path], None]]]:
+    def page(path: Path) -> None:
+        from .html import render_html
+
+        write_text(path, render_html(report, view))
+
+    def workbook(path: Path) -> None:
+        from .sheets import write_workbook
+
+        with replacing(path) as stream:
+            write_workbook(report, view, stream)
+
+    def link_tables(_: Path) -> None:
+        from .sheets import tables
+
+        _write_csv({folder / name: text for name, text in tables(report, view).items()})
+
+    yield f"diag_report_{stamp_of(report)}.csv", lambda path: _write_csv({path: render_csv(report)})
+    if report.get("acceptance"):
+        yield ACCEPTANCE, lambda path: _write_csv({path: render_acceptance_csv(report)})
+        yield JUNIT, lambda path: write_text(path, render_junit(report))
+    if report["playbook"] == "inspect":
+        yield INSPECTION_ERRORS, lambda path: _write_csv({path: render_inspection_errors(report)})
+        yield PLAN, lambda path: _write_csv({path: render_plan(report)})
+    yield PAGE, page
+    yield f"diag_report_{stamp_of(report)}.xlsx", workbook
+    yield "port_map.csv, optics_*.csv", link_tables
+
+
+def _write_csv(texts: Mapping[Path, str | None]) -> None:
+    for path, text in texts.items():
+        if text:
+            # Excel takes a CSV for UTF-8 only if it starts with a byte-order mark.
+            write_text(path, text, "utf-8-sig")
+
+
+def _render_json(value: Any, depth: int = 0) -> str:
+    """Indented, but what lies deeper than a finding's evidence, such as each test result, takes one line."""
+    if depth == _INDENTED or not value or not isinstance(value, (dict, list, tuple)):
+        return _ON_ONE_LINE.encode(value)
+    if isinstance(value, dict):
+        items = [f"{_render_json(str(key))}: {_render_json(item, depth + 1)}" for key, item in value.items()]
+    else:
+        items = [_render_json(item, depth + 1) for item in value]
+    start, end = "{}" if isinstance(value, dict) else "[]"
+    inner, outer = "\n" + " " * (depth + 1), "\n" + " " * depth
+    return start + inner + f",{inner}".join(items) + outer + end

@@ -1,0 +1,69 @@
+"""What must not leave the site: secrets, and the names of devices that have nothing to do with the fault."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from dataclasses import fields, is_dataclass, replace
+from enum import Enum
+from typing import Any, TypeVar
+
+from ..evidence.records import Capture
+from ..importers.secrets import without_secrets
+from ..parsers import identify
+from ..text import clean_terminal, mask_secrets
+
+T = TypeVar("T")
+_ADDRESS = re.compile(r"\d{1,3}(?:\.\d{1,3}){3}")
+_SPOKEN_SECRET = re.compile(
+    r"(?i)(\b(?:passw(?:or)?d|passphrase|secret|token|community)\w{0,20} ?: ?"
+    r"|\b(?:irreversible-cipher|cipher|community (?:read|write)(?: cipher)?|password (?:simple|plain)|sshpass -p) +"
+    r"|\bipmitool\b.{0,200}? -P +)(?!\*\*\*)[^\s,;)]+"
+)
+
+
+class Mask:
+    def __init__(self, strangers: Iterable[str]) -> None:
+        """A name without a digit or a hyphen, such as `host`, may also be a word of the output, and stays."""
+        names = sorted({name for name in strangers if len(name) > 1 and re.search(r"[\d-]", name)} - {""})
+        names = [name for name in names if not name.isdecimal()]
+        self._aliases = {
+            name.lower(): f"198.18.{number >> 8 & 255}.{number & 255}"
+            if _ADDRESS.fullmatch(name)
+            else f"other-{number}"
+            for number, name in enumerate(names, 1)
+        }
+        either = "|".join(map(re.escape, sorted(names, key=len, reverse=True))) or "(?!)"
+        self._names = re.compile(rf"(?<![A-Za-z0-9-])(?<!\d\.)(?:{either})(?![A-Za-z0-9-]|\.\d)", re.IGNORECASE)
+
+    def __call__(self, value: T) -> T:
+        """A copy of any record, with every text in it masked."""
+        masked: T = self._walk(value)
+        return masked
+
+    def _walk(self, value: Any) -> Any:
+        if isinstance(value, Capture):
+            value = replace(value, output=_switch_output(value))
+        if is_dataclass(value) and not isinstance(value, type):
+            return replace(value, **{field.name: self._walk(getattr(value, field.name)) for field in fields(value)})
+        if isinstance(value, dict):
+            return {key: self._walk(item) for key, item in value.items()}
+        if isinstance(value, (list, tuple)):
+            return type(value)(map(self._walk, value))
+        return self._text(value) if isinstance(value, str) and not isinstance(value, Enum) else value
+
+    def _text(self, text: str) -> str:
+        text = "\n".join(_SPOKEN_SECRET.sub(r"\1***", mask_secrets(line)) for line in text.split("\n"))
+        return self._names.sub(self._alias, text)
+
+    def _alias(self, match: re.Match[str]) -> str:
+        alias = self._aliases.get(match[0].lower(), "other")
+        # Some tables are read by the column.
+        return alias.ljust(len(match[0])) if match.string.startswith("  ", match.end()) else alias
+
+
+def _switch_output(capture: Capture) -> str:
+    command, text = identify(capture.command), clean_terminal(capture.output)
+    if command is None or command.device_kind != "switch":
+        return text
+    return "\n".join(without_secrets(command.kind, text.split("\n")))

@@ -1,0 +1,120 @@
+"""Finding a stored report's evidence again, and the settings that must travel with it."""
+
+from __future__ import annotations
+
+import os
+import shutil
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from ..cluster.facts import Source
+from ..cluster.rivals import keep_apart
+from ..evidence.bundle import read_device
+from ..evidence.log_captures import distinct, is_log, logs_in
+from ..evidence.package import Circumstances, Contents
+from ..evidence.records import Device, Visit, VisitRef
+from ..files import write_text
+from ..importers.inputs import read_inputs
+from ..jobs.keywords import keywords
+from ..jobs.records import quote
+from ..provenance import profile_of
+from ..rules.profile import BUILT_IN, load_profile
+from ..text import decode
+from .selection import Fault, Record, Store
+
+
+def reopen(folder: Path, report: Record, sources: Record, scratch: Path) -> tuple[Store, Circumstances, list[str]]:
+    """Also return the paths that are no longer there."""
+    circumstances, base = Circumstances(**sources["circumstances"]), Path(sources["folder"])
+    paths = [_moved(Path(path), Path(sources["output"]), folder.parent.parent) for path in sources["paths"]]
+    there = [path for path in paths if (base / path).exists()]
+    inputs = read_inputs(there, scratch, keywords(load_profile(circumstances.profile)), base)
+    if inputs.packages:
+        package = inputs.packages[0]
+        profile = profile_of(package) if circumstances.profile == "default" else circumstances.profile
+        circumstances = replace(package.circumstances, profile=profile, site=circumstances.site)
+    judged = {entry["device"] for entry in report["coverage"]}
+    # A folder of bundles may have grown since. Evidence from a clock that ran ahead has been judged all the same.
+    ahead = {entry["device"] for entry in report["coverage"] if entry["problem"] == "clock_ahead"}
+    latest = sources["circumstances"]["time"]
+    refs = [ref for ref in inputs.visits if (ref.time or 0) <= latest or ref.device.name in ahead]
+    refs = [ref for ref in keep_apart(refs) if ref.device.name in judged]
+    newest = {ref.device.name: ref for ref in sorted(refs, key=lambda ref: ref.time or 0)}
+    logs = distinct([log for ref in newest.values() if ref.device.kind == "host" for log in logs_in(ref.load())])
+    inventory = {entry["name"]: read_device(entry) for entry in sources["inventory"]}
+    visits = [_as_judged(ref, inventory.get(ref.device.name)) for ref in refs]
+    gone = [str(base / path) for path in paths if path not in there]
+    return Store(report, visits, [*logs, *inputs.logs], inputs.runs), circumstances, gone
+
+
+def _moved(path: Path, old_output: Path, output: Path) -> Path:
+    """The whole output folder may have been moved, or copied to another machine."""
+    return output / path.relative_to(old_output) if path.is_relative_to(old_output) and not path.exists() else path
+
+
+def _as_judged(ref: VisitRef, listed: Device | None) -> VisitRef:
+    device = listed if listed and listed.kind == ref.device.kind else ref.device
+
+    def load() -> Visit:
+        visit = ref.load()
+        return replace(visit, device=device, captures=[one for one in visit.captures if not is_log(one)])
+
+    return VisitRef(device, ref.time, load)
+
+
+def without_evidence(faults: Sequence[Fault], contents: Contents) -> list[Fault]:
+    """The faults of which no quoted line is to be found any more."""
+    captures = [(visit.device.name, capture) for visit in contents.visits for capture in visit.captures]
+    for host in (host for run in contents.runs for host in run.hosts):
+        tried = [capture for trial in host.trials for capture in (trial.capture, *trial.samples) if capture]
+        captures += [(host.device.name, capture) for capture in (*host.survey, *tried)]
+    outputs: dict[str, list[Source]] = {}
+    for device, capture in captures:
+        outputs.setdefault(capture.file or capture.command, []).append(Source(device, capture))
+
+    def is_there(cited: Record) -> bool:
+        line, where = cited["line"], cited["source"]
+        found = [one.quote(line - one.capture.first_line + 1) for one in outputs.get(where, ())]
+        found += [quote(log, *row) for log in contents.logs if log.path == where for row in log.lines if row[0] == line]
+        return any(one.text == cited["text"] or (cited["text"] and cited["text"] in one.text) for one in found)
+
+    return [fault for fault in faults if not any(map(is_there, fault.quotes))]
+
+
+def narrow_site(site: dict[str, list[Record]], names: Collection[str]) -> dict[str, list[Record]]:
+    """`names` holds the names, addresses and serials of the package's devices, in lower case."""
+
+    def is_ours(entry: Record, *keys: str) -> bool:
+        return any(str(entry[key]).lower() in names for key in keys)
+
+    return {
+        "placements": [one for one in site["placements"] if is_ours(one, "name", "serial", "address")],
+        "plan": [one for one in site["plan"] if is_ours(one, "a_device", "b_device")],
+    }
+
+
+def copy_profile(name: str, folder: Path, number: int = 0) -> str:
+    """Copy a profile, those that it extends and its baseline. Waivers stay at home: they speak of other devices."""
+    if name.lower() in BUILT_IN:
+        return name.lower()
+    path, copy = Path(name), f"profile-{number}.yml"
+
+    def beside(node: Any) -> Path:
+        return path.parent / os.path.expanduser(node.value.replace("\\", "/"))
+
+    top = yaml.compose(decode(path.read_bytes()), yaml.SafeLoader)
+    sections = {key.value.lower(): (key, value) for key, value in top.value} if top and top.value else {}
+    sections.pop("waivers", None)
+    base, criteria = (sections.get(key, (None, None))[1] for key in ("extends", "acceptance"))
+    if base and base.tag.endswith(":str") and base.value and base.value.lower() not in BUILT_IN:
+        base.value = copy_profile(str(beside(base)), folder, number + 1)
+    for key, value in criteria.value if isinstance(criteria, yaml.MappingNode) else ():
+        if key.value.lower() == "baseline" and value.tag.endswith(":str") and value.value:
+            value.value = Path(shutil.copyfile(beside(value), folder / f"baseline-{number}.json")).name
+    kept = yaml.MappingNode("tag:yaml.org,2002:map", list(sections.values()))
+    write_text(folder / copy, yaml.serialize(kept, allow_unicode=True))
+    return copy
