@@ -1,4 +1,7 @@
-"""The subcommands that call the library directly. They need neither Ansible nor POSIX."""
+"""The subcommands that call the library directly. They need neither Ansible nor POSIX.
+
+Each imports its own part of the library, so that the others start quickly.
+"""
 
 from __future__ import annotations
 
@@ -7,24 +10,21 @@ import json
 import sys
 from pathlib import Path
 
-from .. import diagnosis, parsers, routine
-from ..archive.host import read_archive
 from ..errors import InputError
-from ..evidence.clean import clean as clean_output
 from ..files import output_folder
-from ..importers.inputs import MAX_FILE_BYTES
-from ..report.baseline import save_baseline
-from ..report.store import save_report
-from ..report.summary import render_cleaned, render_summary
-from ..report.wording import check_language
-from ..settings import read_settings
-from ..text import decode
+from .status import EXIT_STATUS
+from .wording import show
 
-EXIT_STATUS = {"healthy": 0, "faulty": 1, "incomplete": 3}
 _SETTINGS = ("inputs", "output", "profile", "language", "max_age", "lld", "cabling", "job", "save_baseline")
 
 
 def diagnose(options: argparse.Namespace) -> int:
+    from .. import diagnosis
+    from ..report.baseline import save_baseline
+    from ..report.store import save_report
+    from ..report.summary import render_summary
+    from ..settings import read_settings
+
     settings = read_settings(**{name: getattr(options, name) for name in _SETTINGS})
     report = diagnosis.diagnose(settings)
     print(render_summary(report, str(save_report(report, settings.output))))
@@ -38,6 +38,10 @@ def diagnose(options: argparse.Namespace) -> int:
 
 
 def inspect(options: argparse.Namespace) -> int:
+    from .. import routine
+    from ..archive.host import read_archive
+    from ..settings import read_settings
+
     names = ("inputs", "output", "profile", "language", "max_age", "lld", "cabling", "job", "keep")
     settings = read_settings(**{name: getattr(options, name) for name in names})
     archive = read_archive(options.archive_url, options.archive_key, options.archive_known_hosts)
@@ -49,6 +53,10 @@ def inspect(options: argparse.Namespace) -> int:
 
 
 def parse(options: argparse.Namespace) -> int:
+    from .. import parsers
+    from ..importers.inputs import MAX_FILE_BYTES
+    from ..text import decode
+
     name = "standard input" if options.file == "-" else options.file
     try:
         with sys.stdin.buffer if options.file == "-" else Path(options.file).open("rb") as stream:
@@ -70,6 +78,39 @@ def parse(options: argparse.Namespace) -> int:
 
 
 def clean(options: argparse.Namespace) -> int:
+    from ..evidence.clean import clean as clean_output
+    from ..report.summary import render_cleaned
+    from ..report.wording import check_language
+
     language, output = check_language(options.language), output_folder(options.output)
     print(render_cleaned(clean_output(output), str(output), language))
     return 0
+
+
+def render(options: argparse.Namespace) -> int:
+    from ..report.store import render_again
+
+    folder = render_again(_report_folder(options), options.language)
+    print((folder / "summary.txt").read_text("utf-8-sig").rstrip())
+    return 0
+
+
+def support(options: argparse.Namespace) -> int:
+    from ..support import pack
+
+    wanted = [name.strip() for names in options.findings for name in names.replace("，", ",").split(",")]
+    archive = Path(options.to).expanduser() if options.to else None
+    print(pack(_report_folder(options), list(filter(None, wanted)), archive, options.language).text)
+    return 0
+
+
+def explain(options: argparse.Namespace) -> int:
+    from ..explain import explain as explain_term
+    from ..report.wording import check_language
+
+    show(explain_term(" ".join(options.terms), check_language(options.language)))
+    return 0
+
+
+def _report_folder(options: argparse.Namespace) -> Path:
+    return Path(options.report).expanduser() if options.report else output_folder(options.output) / "latest"

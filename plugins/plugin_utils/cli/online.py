@@ -10,12 +10,15 @@ import subprocess
 import sys
 import sysconfig
 import tempfile
-from importlib import metadata
 from pathlib import Path
+from typing import Any
 
 from ..errors import InputError
-from ..handover import RESULT_FILE_VARIABLE, read_result
-from .offline import EXIT_STATUS
+from ..handover import PROGRESS_FILE_VARIABLE, RESULT_FILE_VARIABLE, read_result
+from . import runner
+from .status import EXIT_STATUS
+from .watch import watching
+from .wording import language_of, say, show
 
 COLLECTION = Path(__file__).resolve().parents[3]
 _VARIABLES = (
@@ -55,23 +58,12 @@ _VARIABLES = (
     "demo_faults",
     "demo_off",
 )
-_INTERRUPTED = (
-    "Interrupted. Stopping the tests on the hosts; a second Ctrl-C would leave them running.",
-    "已中断。正在停止各主机上的测试；再次按 Ctrl-C 会使测试继续运行。",
-)
 _CANCEL = {"ascend_cancel": True, "ascend_retest": False, "_ascend_interrupted": True}
 _CONN_INI_PLUGIN = "npuops.ascend.conn_ini"
 
 
-def version() -> str:
-    try:
-        return metadata.version("npuops")
-    except metadata.PackageNotFoundError:
-        return "(not installed)"
-
-
 def run_playbook(options: argparse.Namespace) -> int:
-    """Ansible keeps the terminal, so that its prompts for passwords work; the summary follows its recap."""
+    """The summary follows the playbook's output."""
     # Marked unsafe, a value such as a path is never taken for a template.
     variables: dict[str, object] = {
         f"ascend_{name}": {"__ansible_unsafe": value}
@@ -88,28 +80,54 @@ def run_playbook(options: argparse.Namespace) -> int:
         "-e",
         json.dumps(variables),
     ]
+    language, configured = language_of(options.language or ""), _configuration()
+    if getattr(options, "encrypted", False) and not _has_vault_password(options.ansible_arguments, configured):
+        command.append("--ask-vault-pass")
+    in_rounds = "acceptance" in (options.command, getattr(options, "demo_task", None))
     with tempfile.TemporaryDirectory(prefix="npuops-") as scratch:
-        result_file = Path(scratch, "result.json")
-        environment = _environment(options.command, result_file, getattr(options, "demo_task", None))
+        result_file, progress_file = Path(scratch, "result.json"), Path(scratch, "progress")
+        environment = _environment(options.command, result_file, configured)
+
+        def play(*more: str) -> int:
+            if not runner.can_serve(command[2:], configured):
+                return _run_directly([*command, *more], environment, in_rounds)
+            progress_file.write_bytes(b"")
+            with watching(progress_file, language, brief=in_rounds) as on_event:
+                reporting = {**environment, PROGRESS_FILE_VARIABLE: str(progress_file)}
+                return runner.run([*command, *more], reporting, configured, on_event)
+
         try:
-            status = _wait(subprocess.Popen(command, env=environment))
+            status = play()
         except KeyboardInterrupt:
             if options.command == "acceptance" and not options.cancel:
                 # The tests run detached, and would outlive the interrupt.
-                print(_INTERRUPTED[(options.language or "").startswith("zh")], flush=True)
-                _wait(subprocess.Popen([*command, "-e", json.dumps(_CANCEL)], env=environment))
+                show(say(language, "notes", "cancelling"))
+                play("-e", json.dumps(_CANCEL))
+            elif options.command in ("collect", "triage", "inspect"):
+                show(say(language, "notes", "interrupted"))
             raise
         result = read_result(result_file, options.command)
     if result is None:
         if status:
-            raise InputError(f"ansible-playbook stopped with status {status}; its message is above")
+            raise InputError(say(language, "errors", "ansible", status=status))
         return 0  # --check, --list-hosts and their like give no verdict.
     verdict, summary = result
     print(summary, end="\n" if summary else "")
     return EXIT_STATUS[verdict]
 
 
-def _wait(process: subprocess.Popen[bytes]) -> int:
+def _has_vault_password(arguments: list[str], configured: dict[str, Any]) -> bool:
+    named = any(word.startswith(("--vault", "--ask-vault", "-J")) for word in arguments)
+    return named or any(configured.get(name) for name in runner.VAULT_SETTINGS)
+
+
+def _run_directly(command: list[str], environment: dict[str, str], in_rounds: bool) -> int:
+    """Ansible keeps the terminal, so that its prompts for passwords work."""
+    if in_rounds:
+        # Each round would list every host, and bury the progress lines.
+        quiet = {f"ANSIBLE_DISPLAY_{name}_HOSTS": "0" for name in ("OK", "SKIPPED")}
+        environment = {"ANSIBLE_STDOUT_CALLBACK": "npuops.ascend.progress", **quiet, **environment}
+    process = subprocess.Popen(command, env=environment)
     try:
         return process.wait()
     except KeyboardInterrupt:
@@ -117,32 +135,27 @@ def _wait(process: subprocess.Popen[bytes]) -> int:
         raise
 
 
-def _environment(playbook: str, result_file: Path, task: str | None = None) -> dict[str, str]:
+def _environment(playbook: str, result_file: Path, configured: dict[str, Any]) -> dict[str, str]:
     environment = {**os.environ, RESULT_FILE_VARIABLE: str(result_file)}
-    if playbook == "acceptance" or task == "acceptance":
-        # Each round would list every host, and bury the progress lines.
-        environment.setdefault("ANSIBLE_STDOUT_CALLBACK", "npuops.ascend.progress")
-        for name in ("OK", "SKIPPED"):
-            environment.setdefault(f"ANSIBLE_DISPLAY_{name}_HOSTS", "0")
     if playbook == "demo":
         for name, value in (("LOCALHOST_WARNING", "0"), ("INVENTORY_UNPARSED_WARNING", "0"), ("FORKS", "10")):
             environment.setdefault(f"ANSIBLE_{name}", value)
     else:
         # Ahead of Ansible's ini plugin, which would misread a conn.ini and could print its passwords.
-        plugins = dict.fromkeys([_CONN_INI_PLUGIN, *_enabled_inventory_plugins()])
+        plugins = dict.fromkeys([_CONN_INI_PLUGIN, *configured["INVENTORY_ENABLED"]])
         environment["ANSIBLE_INVENTORY_ENABLED"] = ",".join(plugins)
     return environment
 
 
-def _enabled_inventory_plugins() -> list[str]:
+def _configuration() -> dict[str, Any]:
     """Ansible is asked, since it alone knows which ansible.cfg counts and what its defaults are."""
     command = [_ansible_program("ansible-config"), "dump", "--format", "json"]
     done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace")
     try:
         # With verbosity configured, other lines come first.
         settings, _ = json.JSONDecoder().raw_decode(done.stdout[f"\n{done.stdout}".index("\n[") :])
-        return next(list(entry["value"]) for entry in settings if entry.get("name") == "INVENTORY_ENABLED")
-    except (ValueError, StopIteration):
+        return {entry["name"]: entry["value"] for entry in settings if "name" in entry}
+    except ValueError:
         raise InputError(f"Ansible cannot read its configuration: {done.stderr.strip()}") from None
 
 

@@ -1,0 +1,157 @@
+"""The subcommands and their options."""
+
+from __future__ import annotations
+
+import argparse
+import itertools
+from collections.abc import Sequence
+from typing import Any, NoReturn
+
+from ..errors import InputError
+from . import offline
+from .wording import say, wrap
+
+_VALUES = {
+    "--output": "FOLDER",
+    "--language": "en|zh",
+    "--profile": "NAME_OR_FILE",
+    "--max-age": "TIME",
+    "--lld": "FILE",
+    "--cabling": "FILE",
+    "--job": "JOB",
+    "--job-logs": "PATHS",
+    "--since": "TIME",
+    "--deep": "LIST",
+    "--loopback": "PORTS",
+    "--allow": "LIST",
+    "--level": "LEVEL",
+    "--tests": "LIST",
+    "--devices": "IDS",
+    "--test-options": "LIST",
+    "--rack-limit": "N",
+    "--max-temperature": "C",
+    "--save-baseline": "FILE",
+    "--package": "FILE_OR_FOLDER",
+    "--sha256": "DIGESTS",
+    "--archive": "FILE",
+    "--keep": "TIME",
+    "--notify-file": "FILE",
+    "--prometheus-file": "FILE",
+    "--archive-url": "URL",
+    "--archive-key": "FILE",
+    "--archive-known-hosts": "FILE",
+    "--to": "FILE",
+}
+_DEMO = {"--task": "TASK", "--seed": "N", "--faults": "LIST", "--off": "LIST"}
+_SWITCHES = ("--out-of-service", "--retest", "--cancel")
+_PLACE = ("--output", "--language")
+_JUDGING = (*_PLACE, "--profile", "--max-age", "--lld", "--cabling")
+_READING = ("--job", "--job-logs", "--since", "--archive", "--deep", "--loopback", "--allow")
+_TELLING = ("--keep", "--notify-file", "--prometheus-file", "--archive-url", "--archive-key", "--archive-known-hosts")
+_TESTING = ("--level", "--tests", "--devices", "--test-options", "--allow", "--rack-limit", "--max-temperature")
+FLAGS = {
+    "triage": (*_JUDGING, *_READING),
+    "collect": (*_PLACE, *_READING),
+    "inspect": (*_JUDGING, *_TELLING, *_READING[:3]),
+    "toolbox": ("--package", "--sha256", "--allow", "--language"),
+    "acceptance": (*_TESTING, *_SWITCHES, "--save-baseline", *_JUDGING),
+    "diagnose": (*_JUDGING, "--job", "--save-baseline"),
+    "explain": ("--language",),
+    "render": _PLACE,
+    "support": ("--finding", "--to", *_PLACE),
+    "parse": (),
+    "clean": _PLACE,
+    "demo": (*_JUDGING[:3], *_DEMO),
+}
+_ONLINE = ("triage", "collect", "inspect", "toolbox", "acceptance", "demo")
+
+
+class HelpShown(Exception):
+    """There is nothing more to run."""
+
+
+class _Formatter(argparse.HelpFormatter):
+    def _split_lines(self, text: str, width: int) -> list[str]:
+        return wrap(text, width)
+
+    def _fill_text(self, text: str, width: int, indent: str) -> str:
+        return "\n".join(indent + line for line in wrap(text, width))
+
+
+class _Parser(argparse.ArgumentParser):
+    language = "en"
+
+    def error(self, message: str) -> NoReturn:
+        raise InputError(say(self.language, "errors", "call", command=self.prog.split()[-1], message=message))
+
+    def exit(self, status: int = 0, message: str | None = None) -> NoReturn:
+        raise HelpShown
+
+    def format_help(self) -> str:
+        return super().format_help().replace("usage: ", say(self.language, "help", "usage"), 1)
+
+
+def parse(command: str, words: Sequence[str], language: str) -> argparse.Namespace:
+    """`online` says whether it runs a playbook, and `ansible_arguments` holds what is passed on to that."""
+    parser = parser_of(command, language)
+    options, rest = parser.parse_known_args(words, argparse.Namespace(command=command, online=command in _ONLINE))
+    if command == "inspect":
+        # Inputs cannot be told from the values of Ansible's options, so with those only leading words count.
+        options.inputs = list(itertools.takewhile(lambda word: not word.startswith("-"), rest))
+        rest = rest[len(options.inputs) :]
+        options.online = bool(rest or not options.inputs)
+    if rest and not options.online:
+        # argparse leaves behind any input that follows an option.
+        if "inputs" not in options or any(word.startswith("-") for word in rest):
+            parser.error(say(language, "errors", "unrecognized", words=" ".join(rest)))
+        options.inputs += rest
+        rest = []
+    options.ansible_arguments = rest
+    return options
+
+
+def run(options: argparse.Namespace) -> int:
+    if not options.online:
+        return int(getattr(offline, options.command)(options))
+    from .online import run_playbook
+
+    return run_playbook(options)
+
+
+def parser_of(command: str, language: str) -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog=f"npuops {command}",
+        description=say(language, "commands", command),
+        epilog=say(language, "help", "passed_on") if command in _ONLINE else None,
+        formatter_class=_Formatter,
+        allow_abbrev=False,
+        add_help=False,
+    )
+    parser.language = language
+    group = parser.add_argument_group(say(language, "help", "arguments"))
+
+    def add(name: str, **settings: Any) -> None:
+        group.add_argument(name, help=say(language, "options", name.removeprefix("--")), **settings)
+
+    if command == "diagnose":
+        add("inputs", nargs="*", metavar="INPUT")
+    elif command == "inspect":
+        parser.usage = "%(prog)s [INPUT ...] [options]"
+    elif command == "parse":
+        add("device_command", metavar="COMMAND")
+        add("file", nargs="?", default="-", metavar="FILE")
+    elif command == "explain":
+        add("terms", nargs="+", metavar="CODE")
+    elif command in ("render", "support"):
+        add("report", nargs="?", metavar="REPORT")
+    for flag in FLAGS[command]:
+        if flag in _SWITCHES:
+            add(flag, action="store_const", const="true")
+        elif flag in _DEMO:
+            add(flag, dest=f"demo_{flag[2:]}", metavar=_DEMO[flag])
+        elif flag == "--finding":
+            add(flag, dest="findings", action="append", default=[], metavar="IDS")
+        else:
+            add(flag, metavar=_VALUES[flag])
+    group.add_argument("-h", "--help", action="help", help=say(language, "options", "help"))
+    return parser

@@ -1,0 +1,103 @@
+"""Running ansible-playbook through ansible-runner, with nothing secret in its files."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import signal
+import sys
+import tempfile
+import threading
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from importlib.util import find_spec
+from pathlib import Path
+from queue import SimpleQueue
+from typing import Any
+
+_ASKS_OR_LISTS = re.compile(r"-[bCD]*[kKJv].*|--(?:ask|vault|step|verb|list|syntax).*|(?:.*=)?-|.*/dev/stdin")
+_ASKING_SETTINGS = ("DEFAULT_ASK_PASS", "DEFAULT_BECOME_ASK_PASS", "DEFAULT_ASK_VAULT_PASS", "DEFAULT_VERBOSITY")
+VAULT_SETTINGS = ("DEFAULT_VAULT_PASSWORD_FILE", "DEFAULT_VAULT_IDENTITY_LIST")
+
+
+def can_serve(arguments: Sequence[str], configured: Mapping[str, Any]) -> bool:
+    """It has no keyboard for Ansible's prompts, and replaces the output that a user has chosen."""
+    return not (
+        any(_ASKS_OR_LISTS.fullmatch(word) for word in arguments)
+        or any(configured.get(name) for name in (*_ASKING_SETTINGS, *VAULT_SETTINGS))
+        or configured.get("DEFAULT_STDOUT_CALLBACK", "default") not in ("default", "ansible.builtin.default")
+        or not (find_spec("ansible_runner") and find_spec("rich"))
+    )
+
+
+def run(
+    command: Sequence[str],
+    environment: Mapping[str, str],
+    configured: Mapping[str, Any],
+    show: Callable[[str, str], None],
+) -> int:
+    """`show` gets the kind and the text of each event. After Ctrl-C, raise once Ansible has closed its sessions."""
+    from ansible_runner.config.command import CommandConfig
+    from ansible_runner.runner import Runner
+
+    def on_event(event: dict[str, Any]) -> bool:
+        show(event.get("event", ""), event.get("stdout", ""))
+        return False  # Do not store it.
+
+    with tempfile.TemporaryDirectory(prefix="npuops-") as scratch:
+        pipe = Path(scratch, "orders")
+        settings = {"suppress_output_file": True, "suppress_ansible_output": True, "pexpect_timeout": 1}
+        config = CommandConfig(private_data_dir=scratch, settings=settings)
+        config.prepare_run_command(sys.executable, ["-I", str(Path(__file__).with_name("launcher.py")), str(pipe)])
+        # Only its callback is taken. It would also turn host key checking off, and replace the fact cache.
+        callbacks = [
+            *configured.get("DEFAULT_CALLBACK_PLUGIN_PATH", ()),
+            config.env["ANSIBLE_CALLBACK_PLUGINS"].split(":")[-1],
+        ]
+        real = {
+            **environment,
+            **{name: config.env[name] for name in ("ANSIBLE_STDOUT_CALLBACK", "AWX_ISOLATED_DATA_DIR")},
+            "ANSIBLE_CALLBACK_PLUGINS": ":".join(callbacks),
+            "ANSIBLE_NOCOLOR": "1",
+            "RUNNER_OMIT_EVENTS": "true",  # Tasks' arguments and results would pass through files.
+        }
+        config.env = {name: os.environ[name] for name in ("PATH", "LD_LIBRARY_PATH") if name in os.environ}
+        with _ordering(pipe, json.dumps([list(command), real])) as signals:
+            _, status = Runner(config, event_handler=on_event).run()
+    for number in signals:
+        if number != signal.SIGINT:
+            raise SystemExit(128 + number)
+    if signals:
+        raise KeyboardInterrupt
+    return 1 if status is None else int(status)
+
+
+@contextmanager
+def _ordering(pipe: Path, first: str) -> Iterator[list[int]]:
+    """Send the launcher its first line, and then the signals that arrive, which are also listed for the caller."""
+    os.mkfifo(pipe, 0o600)
+    handle = os.open(pipe, os.O_RDWR)
+    lines: SimpleQueue[str | None] = SimpleQueue()
+    signals: list[int] = []
+
+    def send() -> None:
+        with suppress(OSError), open(handle, "w", buffering=1, encoding="ascii") as stream:
+            for line in iter(lines.get, None):
+                stream.write(f"{line}\n")
+
+    def pass_on(number: int, _frame: object) -> None:
+        signals.append(number)
+        # The launcher's children ignore SIGHUP.
+        lines.put(str(int(signal.SIGINT if number == signal.SIGINT else signal.SIGTERM)))
+
+    lines.put(first)
+    threading.Thread(target=send, daemon=True).start()
+    numbers = [n for n in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP) if signal.getsignal(n) != signal.SIG_IGN]
+    earlier = {number: signal.signal(number, pass_on) for number in numbers}
+    try:
+        yield signals
+    finally:
+        lines.put(None)
+        for number, handler in earlier.items():
+            signal.signal(number, handler)

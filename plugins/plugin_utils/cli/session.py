@@ -1,0 +1,113 @@
+"""The console's settings, which last between calls. They are paths and names, and never a password."""
+
+from __future__ import annotations
+
+import argparse
+import copy
+import json
+import sys
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from ..errors import InputError
+from ..files import make_folder, output_folder, write_text
+from . import arguments
+from .wording import language_of, locale_language, printable, say, show
+
+FORMAT = 1
+DUMPS = ("host_dump_log", "bmc_dump_log", "switch_dump_log")
+SOURCES = ("conn_config", *DUMPS)
+NAMES = (*SOURCES, "config_dir", "output", "language")
+_USUAL = {"conn_config": "conn.ini", **{name: name for name in DUMPS}}
+"""The vendor's toolkit looks for these in the current folder."""
+
+
+def settings_file() -> Path:
+    return output_folder(None) / "console.json"
+
+
+@dataclass
+class Session:
+    saved: dict[str, str] = field(default_factory=dict)
+    batches: list[str] = field(default_factory=list)
+    """The dump folders that auto_collect has taken in."""
+    own: dict[str, str] = field(default_factory=dict)
+    """What this call has set. As in the vendor's toolkit, it outlasts clear_cache."""
+    live: bool = True
+    """A rehearsal checks commands, and neither runs, prints nor saves anything."""
+    over: bool = False
+
+    @classmethod
+    def load(cls, language: str | None = None) -> Session:
+        session = cls(own={"language": language} if language else {})
+        try:
+            stored = _read()
+        except (OSError, ValueError):
+            print(printable(say(session.language, "errors", "settings", path=settings_file())), file=sys.stderr)
+        else:
+            session.saved, session.batches = stored.get("settings", {}), stored.get("batches", [])
+        return session
+
+    @property
+    def language(self) -> str:
+        return language_of(self.get("language") or locale_language())
+
+    def get(self, name: str) -> str | None:
+        return self.own.get(name) or self.saved.get(name)
+
+    def source(self, name: str) -> str | None:
+        usual = Path(_USUAL[name]).absolute()
+        there = any(usual.iterdir()) if name in DUMPS and usual.is_dir() else name not in DUMPS and usual.is_file()
+        return self.get(name) or (str(usual) if there else None)
+
+    def dumps(self) -> list[str]:
+        return list(dict.fromkeys([*self.batches, *filter(None, map(self.source, DUMPS))]))
+
+    def set(self, name: str, value: str) -> None:
+        self.own[name] = self.saved[name] = value
+        self.save()
+
+    def save(self) -> None:
+        if self.live:
+            path = settings_file()
+            make_folder(path.parent)
+            write_text(path, json.dumps({"format": FORMAT, "settings": self.saved, "batches": self.batches}, indent=2))
+
+    def rehearsal(self) -> Session:
+        twin = copy.deepcopy(self)
+        twin.live = False
+        return twin
+
+    def tell(self, key: str, **values: Any) -> None:
+        if self.live:
+            show(say(self.language, "notes", key, **values))
+
+    def refusal(self, key: str, **values: Any) -> InputError:
+        return InputError(say(self.language, "errors", key, **values))
+
+    def run(self, options: argparse.Namespace) -> int:
+        if self.live:
+            return arguments.run(options)
+        if "profile" in options:
+            from ..settings import read_settings
+
+            read_settings(**{name: getattr(options, name, None) for name in ("profile", "language", "max_age")})
+        return 0
+
+
+def _read() -> dict[str, Any]:
+    path = settings_file()
+    if not path.exists():
+        return {}
+    stored = json.loads(path.read_bytes())
+    if not isinstance(stored, dict):
+        raise ValueError(path)
+    if isinstance(stored.get("format"), int) and stored["format"] > FORMAT:
+        raise InputError(say(locale_language(), "errors", "newer", path=path))
+    settings, batches = stored.get("settings"), stored.get("batches")
+    if not (isinstance(settings, dict) and isinstance(batches, list)):
+        raise ValueError(path)
+    if not all(isinstance(value, str) for value in (*settings.values(), *batches)):
+        raise ValueError(path)
+    return stored
