@@ -1,6 +1,5 @@
 """A report of each kind with its view, from invented evidence that goes through the whole diagnosis."""
 
-import json
 import tempfile
 import time
 from dataclasses import replace
@@ -10,9 +9,11 @@ from pathlib import Path
 
 from ansible_collections.npuops.ascend.plugins.plugin_utils.diagnosis import judge_inputs
 from ansible_collections.npuops.ascend.plugins.plugin_utils.evidence.records import Device, Problem, Visit, VisitRef
-from ansible_collections.npuops.ascend.plugins.plugin_utils.importers.inputs import read_inputs
+from ansible_collections.npuops.ascend.plugins.plugin_utils.importers.inputs import Inputs, read_inputs
 from ansible_collections.npuops.ascend.plugins.plugin_utils.jobs.keywords import keywords
 from ansible_collections.npuops.ascend.plugins.plugin_utils.report.document import Occasion
+from ansible_collections.npuops.ascend.plugins.plugin_utils.report.store import BESIDE, read_beside
+from ansible_collections.npuops.ascend.plugins.plugin_utils.report.translations import translated
 from ansible_collections.npuops.ascend.plugins.plugin_utils.settings import read_settings
 from ansible_collections.npuops.ascend.plugins.plugin_utils.simulator.cluster import build_cluster
 from ansible_collections.npuops.ascend.plugins.plugin_utils.simulator.nights import Nights
@@ -24,7 +25,7 @@ from support.trials import Bench, judged
 
 WAIVERS = """
 waivers:
-  - {device: node-02, component: NPU 6, reason: A spare module is on order, expires: 2026-01-31}
+  - {device: node-01, component: NPU 6, reason: A spare module is on order, expires: 2026-01-31}
   - {device: node-09, reason: Under repair, expires: 2026-01-02}
 """
 
@@ -32,12 +33,18 @@ waivers:
 @cache
 def sample(kind, language):
     """The result is shared, so copy it before changing it."""
+    report = _diagnosed(kind)
+    own = {key: value for key, value in report.items() if key not in BESIDE}
+    return translated(own, report["translations"].get(language, []), language), report["view"]
+
+
+@cache
+def _diagnosed(kind):
     with tempfile.TemporaryDirectory() as folder:
-        report = KINDS[kind](Path(folder), language)
-    return report, report.pop("view", None)
+        return KINDS[kind](Path(folder))
 
 
-def of_cluster(spec, folder, language, off=()):
+def of_cluster(spec, folder, off=()):
     cluster = build_cluster(spec)
     logs = {f"{host.name}/{path}": text for host in cluster.hosts for path, text in cluster.job_logs(host.name).items()}
     visits = [
@@ -47,44 +54,48 @@ def of_cluster(spec, folder, language, off=()):
         for one in simulated_visits(cluster, cluster.started_at)
     ]
     visits = [replace(one, device=replace(one.device, rack=cluster.devices[one.device.name].rack)) for one in visits]
-    return _judged(logs, visits, folder, language, "triage")
+    return _judged(logs, visits, folder, "triage")
 
 
-def _judged(files, visits, folder, language, playbook):
-    settings = read_settings(language=language)
+def of_logs(logs):
+    return judge_inputs(Inputs(logs=logs), read_settings(), Occasion("diagnose", time.time()))
+
+
+def _judged(files, visits, folder, playbook):
+    settings = read_settings()
     paths = [dumps.write(folder / "in", files)] if files else []
     inputs = read_inputs(paths, folder, keywords(settings.profile))
     inputs.visits += map(VisitRef.of, visits)
     return judge_inputs(inputs, settings, Occasion(playbook, time.time() + 10))
 
 
-def _triage(folder, language):
+def _triage(folder):
     faults = ["optic_kills_job", "dirty_lane", "hbm_ecc"]
-    return of_cluster(Spec(seed=2, hosts=3, switches=2, faults=faults), folder, language)
+    return of_cluster(Spec(seed=2, hosts=3, switches=2, faults=faults), folder)
 
 
-def _dump(folder, language):
+def _dump(folder):
     files = dumps.under("n1", dumps.host_dump("V3", down=[1])) | dumps.under("b1", dumps.bmc_dump())
     files |= {"leaf.txt": dumps.diagnostic_text(dumps.switch_outputs()), "notes.txt": "nothing of use"}
-    return _judged(files, [], folder, language, "diagnose")
+    return _judged(files, [], folder, "diagnose")
 
 
-def _acceptance(_, language):
+def _acceptance(_):
     slow = Bench("node-01", seed=1).flops({3: 0.8}).flops({3: 0.8}, only=[3]).pairs({(1, 5): 0.7})
     hot = Bench("node-02", seed=1).flops().stress([1800, 1800, 1200, 1100, 1100, 1100])
-    return judged(slow, hot, Bench("node-03", seed=1).flops().copies(), language=language)
+    return judged(slow, hot, Bench("node-03", seed=1).flops().copies())
 
 
-def _inspection(folder, language):
+def _inspection(folder):
     (folder / "profile.yml").write_text(WAIVERS)
-    settings = read_settings(output=str(folder / "out"), profile=str(folder / "profile.yml"), language=language)
-    nights = Nights(Spec(seed=6, hosts=2, switches=2, started_at=datetime(2026, 1, 1, 2, 30).timestamp()))
+    settings = read_settings(output=str(folder / "out"), profile=str(folder / "profile.yml"))
+    nights = Nights(Spec(seed=6, hosts=1, switches=2, started_at=datetime(2026, 1, 1, 2, 30).timestamp()))
     nights.fade(nights.npu("node-01", 3), from_dbm=2.0, db_a_night=0.64)
-    nights.npu("node-02", 6).module.temperature = 78
+    nights.npu("node-01", 6).module.temperature = 78
     for night in range(1, 6):
         nights.advance()
-        outcome = inspect_tonight(nights, settings, off=["bmc-02"] if night == 5 else [])
-    return {**outcome.report, "view": json.loads((outcome.folder / "view.json").read_bytes())}
+        outcome = inspect_tonight(nights, settings, off=["bmc-01"] if night == 5 else [])
+    return {**outcome.report, **{name: read_beside(outcome.folder, name) for name in BESIDE}}
 
 
 KINDS = {
@@ -92,6 +103,6 @@ KINDS = {
     "dump": _dump,
     "acceptance": _acceptance,
     "inspection": _inspection,
-    "healthy": lambda *where: of_cluster(Spec(hosts=1, switches=2), *where),
-    "incomplete": lambda *where: of_cluster(Spec(hosts=2, switches=2), *where, off=["node-02"]),
+    "healthy": lambda folder: of_cluster(Spec(hosts=1, switches=2), folder),
+    "incomplete": lambda folder: of_cluster(Spec(hosts=2, switches=2), folder, off=["node-02"]),
 }

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from typing import Any
 
 from .incidents import Incidents
-from .words import Record, Words, figure, minute_of
+from .words import Record, Words, figure, profile_name, zoned
 
 BINS = 40
 MOST_OUTLIERS, MOST_TROUBLES = 8, 40
@@ -27,10 +27,10 @@ def describe_acceptance(report: Record, incidents: Incidents, words: Words) -> R
     return {
         "tallies": [_tally("servers", servers, words), _tally("chips", chips, words)],
         "basis": {
-            "created": f"{minute_of(report['created'])} UTC{report['created'][19:]}",
+            "created": zoned(report["created"]),
             "run": words.some((run["name"] for run in record["runs"]), 2),
             "level": ", ".join(dict.fromkeys(words.name("levels", r["level"]) for r in record["runs"] if r["level"])),
-            "profile": record["profile"],
+            "profile": profile_name(record["profile"]),
             "baseline": record["baseline"],
         },
         "simulated": report["simulated"],
@@ -67,12 +67,18 @@ def _tally(kind: str, entries: list[Record], words: Words) -> Record:
 
 def _histograms(record: Record, words: Words) -> list[Record]:
     """Those with something under a limit come first."""
-    members: dict[int, list[tuple[str, Record]]] = defaultdict(list)
+    members: dict[int, dict[object, tuple[str, Record]]] = defaultdict(dict)
     for server in record["servers"]:
         for result in server["results"]:
-            if result["group"] is not None and result["value"] is not None and result["ran_on"] == server["device"]:
-                members[result["group"]].append((server["device"], result))
-    groups = [_histogram(one, members[index], words) for index, one in enumerate(record["groups"]) if one["values"]]
+            if result["group"] is not None and result["value"] is not None:
+                # A test between two servers may be in the record of both.
+                test = result["ran_on"], result["step"], *result["chips"]
+                members[result["group"]].setdefault(test, (server["device"], result))
+    groups = [
+        _histogram(group, list(members[index].values()), words)
+        for index, group in enumerate(record["groups"])
+        if group["values"]
+    ]
     return sorted(groups, key=lambda group: not group["outliers"])
 
 
@@ -104,15 +110,17 @@ def _histogram(group: Record, members: list[tuple[str, Record]], words: Words) -
 
 
 def _server(server: Record, incidents: Incidents, words: Words) -> Record:
-    by_metric: dict[tuple[str, str | None], list[Record]] = defaultdict(list)
+    by_metric: dict[str, list[Record]] = defaultdict(list)
     for result in server["results"]:
-        by_metric[result["metric"], result["unit"]].append(result)
-    tests = [_test(results, words) for results in by_metric.values()]
+        by_metric[_metric(result["metric"], words)].append(result)
+    tests = [_test(name, results, words) for name, results in by_metric.items()]
     troubles = [one for one in server["results"] if one["status"] in ("fail", "incomplete") or one["flaky"]]
     troubles.sort(key=lambda result: _RESULTS.index(result["status"]))
     return {
         **{key: server[key] for key in ("device", "serial", "status", "versions")},
-        "chips": [[chip["id"], chip["bin"] or chip["name"], chip["serial"], chip["status"]] for chip in server["chips"]],
+        "chips": [
+            [chip["id"], chip["bin"] or chip["name"], chip["serial"], chip["status"]] for chip in server["chips"]
+        ],
         "incidents": sorted(set(filter(None, map(incidents.number, server["findings"])))),
         "tests": sorted(tests, key=lambda test: _RESULTS.index(test["status"])),
         "troubles": [_trouble(result, words) for result in troubles[:MOST_TROUBLES]],
@@ -124,21 +132,23 @@ def _server(server: Record, incidents: Incidents, words: Words) -> Record:
     }
 
 
-def _test(results: list[Record], words: Words) -> Record:
-    """All results of one metric, as one line of the sheet, with the worst status among them."""
+def _test(name: str, results: list[Record], words: Words) -> Record:
+    """All results of one metric, as one line of the sheet, with the worst status and the limit of its lowest figure."""
     status = min((result["status"] for result in results), key=_RESULTS.index)
     texts = list(dict.fromkeys(result["text"] for result in results if result["text"] and result["status"] == status))
-    sources = dict.fromkeys(words.name("origins", result["source"]) for result in results if result["source"])
+    unit = next((result["unit"] for result in results if result["unit"]), None)
+    judged = [result for result in results if result["status"] == status and result["source"]]
+    lowest = min(judged or results, key=lambda result: result["value"] or 0)
     return {
-        "name": _metric(results[0]["metric"], words),
+        "name": name,
         "status": status,
         "passed": sum(result["status"] == "pass" for result in results),
         "count": len(results),
         "flaky": any(result["flaky"] for result in results),
-        "measured": _span([result["value"] for result in results], results[0]["unit"]),
+        "measured": _span([result["value"] for result in results], unit),
         "text": texts[0][:80] if texts else "",
-        "limit": _span([result["limit"] for result in results], None) or results[0]["expected"] or "",
-        "source": ", ".join(sources),
+        "limit": _span([lowest["limit"]], None) or lowest["expected"] or "",
+        "source": words.name("origins", lowest["source"]) if lowest["source"] else "",
     }
 
 
@@ -162,9 +172,12 @@ def _series(series: list[Record]) -> list[Record]:
 
 
 def _metric(metric: str, words: Words) -> str:
-    if metric.startswith("dg."):
-        return words.say("acceptance.vendor_item", item=metric.removeprefix("dg."))
-    return words.name("metrics", metric)
+    """A test that gave no result stands under its own name, such as `bandwidth.d2d` or `signal.ub`."""
+    family, _, item = metric.partition(".")
+    if family == "dg":
+        return words.say("acceptance.vendor_item", item=item)
+    key = {"flops": item, "bandwidth": item, "signal": f"eye_{item}"}.get(family, metric)
+    return words.table.get(f"metrics.{key}", metric)
 
 
 def _parts(result: Record) -> str:

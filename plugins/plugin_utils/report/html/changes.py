@@ -10,8 +10,8 @@ from .words import Record, Words, figure, minute_of, place_of
 
 MOST_ROWS = 100
 _STATES = {
-    "new": "critical",
-    "worse": "critical",
+    "new": "new",
+    "worse": "worse",
     "back": "warning",
     "lost": "unchecked",
     "offenders": "warning",

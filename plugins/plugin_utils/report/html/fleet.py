@@ -26,8 +26,12 @@ def describe_fleet(report: Record, view: Record | None, incidents: Incidents, wo
     for npu in view["npus"] if view else ():
         shown = {**npu, "temperature_c": figure(npu["temperature_c"])}
         npus[npu["device"]].append([shown[column] for column in _NPU_COLUMNS])
+    for name in known_by_logs(report):
+        coverage[name] = {**coverage[name], "status": "partial", "reason": words.say("fleet.logs_only")}
+    # A failure that singles out no host stands under its job's name.
+    jobs = {job["name"] for job in report["jobs"]}
     drain, devices = set(report["drain"]), []
-    for name in dict.fromkeys([*coverage, *touched]):
+    for name in dict.fromkeys([*coverage, *(name for name in touched if name not in jobs)]):
         facts, entry = known.get(name, {}), coverage.get(name)
         seen = _BY_COVERAGE.get(entry["status"], "unchecked") if entry else "unchecked"
         states = {seen, *(state for _, state in touched.get(name, ())), *(["affected"] if name in drain else [])}
@@ -36,15 +40,26 @@ def describe_fleet(report: Record, view: Record | None, incidents: Incidents, wo
             "kind": entry["kind"] if entry else facts.get("kind", "unknown"),
             "rack": words.location(facts.get("room"), facts.get("rack")),
             "state": min(states & set(STATES), key=STATES.index),
+            "seen": seen if seen != "ok" else None,
             "gap": _gap(entry, words) if seen != "ok" else None,
             "drain": name in drain,
             "incidents": list(dict.fromkeys(number for number, _ in touched.get(name, ()))),
             "facts": {key: facts[key] for key in _FACTS if facts.get(key)},
             "collected": entry and entry["collected"] and minute_of(entry["collected"]),
+            "saved": entry and entry["origin"] == "saved",
             "npus": npus.get(name),
         }
         devices.append({key: value for key, value in device.items() if value})
     return sorted(devices, key=_order)
+
+
+def known_by_logs(report: Record) -> list[str]:
+    """Hosts whose job logs were read in full, and nothing else."""
+    read = {host["device"] for host in report["hosts"]}
+    logged = {host for job in report["jobs"] for attempt in job["attempts"] for host in attempt["hosts"]} - read
+    return [
+        entry["device"] for entry in report["coverage"] if entry["status"] == "checked" and entry["device"] in logged
+    ]
 
 
 def _known(report: Record, view: Record | None) -> dict[str, Record]:
@@ -76,7 +91,9 @@ def _reach(root: Record, effects: list[Record]) -> Iterator[tuple[str, str]]:
     yield root["device"], state
     if root["peer"] and state != "info":
         yield root["peer"]["device"], lesser if root["suspect"] == "device" else state
-    yield from ((effect["device"], lesser) for effect in effects)
+    for effect in effects:
+        # That a job's rank died on a host says nothing against the host.
+        yield effect["device"], "info" if effect["rule"].startswith(("job.", "console.")) else lesser
 
 
 def _gap(entry: Record | None, words: Words) -> Record:

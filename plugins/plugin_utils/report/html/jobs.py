@@ -68,7 +68,7 @@ def _victims(attempt: Record, words: Words) -> Record | None:
         "waits": pairs[-MOST_WAITS:],
         "earlier": max(0, len(pairs) - MOST_WAITS),
         "hosts": words.say("job.hosts", names=hosts),
-        "arrow": words.say("job.waited_for" if pairs else "job.brought_down"),
+        "arrow": words.say("job.waited_for" if pairs else "job.brought_down") if _roots(job) else "",
     }
 
 

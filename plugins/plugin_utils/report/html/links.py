@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+import math
 from collections import defaultdict
+from collections.abc import Container
 from typing import Any
 
 from .words import Record, figure
 
 _TEXTS = ("device", "component", "kind", "state", "xpu_type", "die", "fec", "description", "serial", "vendor", "model")
-_NUMBERS = ("limits", "in_use", "optical", "present", "speed_mbps", "xpu", "chip", "macro", "switch_chip", "chip_port")
-_COUNTS = ("lanes", "lanes_running", "lanes_total", "crc_errors", "down_count")
+_NUMBERS = (
+    *("limits", "in_use", "optical", "present", "speed_mbps", "xpu", "chip", "macro", "switch_chip", "chip_port"),
+    *("lanes", "lanes_running", "lanes_total", "crc_errors", "down_count"),
+)
 _READINGS = (
     *("tx_dbm", "rx_dbm", "bias_ma", "media_snr_db", "host_snr_db"),
     *("temperature_c", "voltage_v", "ber", "hilink_snr"),
@@ -25,16 +29,13 @@ class Links:
     def __init__(self, report: Record, view: Record | None) -> None:
         self._limits: list[Record] = view["limits"] if view else []
         self._bounds = [
-            {name: [bound for bound in bounds.values() if bound is not None] for name, bounds in limits.items()}
+            {name: {round(one, 2) for one in bounds.values() if one is not None} for name, bounds in limits.items()}
             for limits in self._limits
         ]
-        named = {_place(finding) for finding in report["findings"]}
-        # A super pod has 132 fixed links to each host. Those that no finding names would only swell the file.
-        self._links = [
-            link
-            for link in (view or report)["links"]
-            if link["layer"] != "xpu_l1" or any(_place(end) in named for end in _ends(link))
-        ]
+        named = {_place(end) for finding in report["findings"] for end in (finding, finding["peer"]) if end}
+        # A super pod has 132 fixed links to each host. Those whose L1 port no finding names would only swell the file.
+        every = (view or report)["links"]
+        self._links = [link for link in every if link["layer"] != "xpu_l1" or _place(_ends(link)[-1]) in named]
         self._at: dict[_Place, list[int]] = defaultdict(list)
         for index, link in enumerate(self._links):
             for end in _ends(link):
@@ -44,7 +45,10 @@ class Links:
     def behind(self, root: Record) -> Record | None:
         """The link's index, the end that the finding names, and the suspect: module, board, end, path or any."""
         here, peer = _place(root), root["peer"] and _place(root["peer"])
-        if peer:
+        if root["rule"] == "bmc.cpu_link":
+            # The BMC reports it, and is no end of it.
+            here, found = peer, self._at.get(peer, [])
+        elif peer:
             found = [index for index in self._at.get(here, ()) if index in self._at.get(peer, ())]
         elif root["rule"].partition(".")[0] in _ON_LINKS:
             found = [index for index in self._at.get(here, ()) if self._links[index]["layer"] != "xpu_l1"]
@@ -62,7 +66,7 @@ class Links:
             for link in self._links
         ]
         return {
-            "fields": [*_TEXTS, *_NUMBERS, *_COUNTS, *_READINGS],
+            "fields": [*_TEXTS, *_NUMBERS, *_READINGS],
             "textFields": len(_TEXTS),
             "texts": list(self._texts),
             "limits": self._limits,
@@ -76,27 +80,22 @@ class Links:
         module = port.get("module") or {"serial": port.get("module_serial")}
         known = {**module, **port}
         bounds = self._bounds[port["limits"]] if "limits" in port else {}
-        row = [
-            *(self._text(known.get(name)) for name in _TEXTS),
-            *(int(value) if isinstance(value := known.get(name), bool) else value for name in _NUMBERS),
-            *(known.get(name) for name in _COUNTS),
-            *(_reading(known.get(name), bounds.get(name, [])) for name in _READINGS),
-        ]
+        row: list[Any] = [self._text(known.get(name)) for name in _TEXTS]
+        row += [int(value) if isinstance(value, bool) else value for value in map(known.get, _NUMBERS)]
+        row += [_reading(known.get(name), bounds.get(name, ())) for name in _READINGS]
         while row[-1] is None:
             row.pop()
         return row
 
 
-def _reading(value: Any, bounds: list[float]) -> Any:
-    """Rounding never moves a reading across a limit, or onto one."""
+def _reading(value: Any, bounds: Container[float]) -> Any:
+    """To hundredths, unless that is also what a limit rounds to, or is too coarse for an error rate."""
     if isinstance(value, list):
         return [_reading(lane, bounds) for lane in value]
-    if value is None or not abs(value) < 1e300:
+    if value is None or not math.isfinite(value):
         return None
     short = round(value, 2)
-    if (value and not short and abs(value) < 1e-3) or any(abs(value - bound) < 0.01 for bound in bounds):
-        return figure(value, 8)
-    return short
+    return figure(value, 8) if short in bounds or abs(value) < 1e-3 else short
 
 
 def _suspect(root: Record) -> str | None:

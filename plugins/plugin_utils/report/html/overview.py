@@ -5,10 +5,12 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 
+from ...rules.findings import RULES
 from ..wording import say, say_age
+from .fleet import known_by_logs
 from .incidents import Incidents
 from .jobs import verdict_of
-from .words import Record, Words, minute_of
+from .words import Record, Words, profile_name, zoned
 
 MOST_TO_DRAIN, MOST_GAPS, MOST_NAMED = 12, 3, 24
 _STATES = {"healthy": "ok", "faulty": "critical", "incomplete": "unchecked"}
@@ -21,8 +23,8 @@ def describe_overview(report: Record, incidents: Incidents, words: Words) -> Rec
     return {
         "language": "zh-CN" if words.language == "zh" else "en",
         "title": words.table.get(f"titles.{report['playbook']}") or words.say("titles.diagnose"),
-        "created": f"{minute_of(report['created'])} UTC{report['created'][19:]}",
-        "profile": (report.get("profile") or {}).get("name"),
+        "created": zoned(report["created"]),
+        "profile": profile_name(report.get("profile", {}).get("name", "")),
         "simulated": say(words.language, "summary", "simulated") if report["simulated"] else None,
         "verdict": verdict,
         "state": "warning" if verdict == "faulty" and not graves["critical"] else _STATES[verdict],
@@ -35,7 +37,7 @@ def describe_overview(report: Record, incidents: Incidents, words: Words) -> Rec
 
 
 def _all_checked(report: Record) -> bool:
-    return {entry["status"] for entry in report["coverage"]} == {"checked"}
+    return {entry["status"] for entry in report["coverage"]} == {"checked"} and not known_by_logs(report)
 
 
 def _facts(report: Record, incidents: Incidents, graves: Counter[str], words: Words) -> list[str]:
@@ -58,9 +60,13 @@ def describe_gaps(report: Record, words: Words) -> Record:
         if entry["status"] != "checked":
             alike[entry["status"], entry["problem"]].append(entry)
     groups = [_group(entries, words) for entries in alike.values()]
+    off = report.get("profile", {}).get("off", [])
+    saved = {entry["device"] for entry in report["coverage"] if entry["origin"] == "saved"}
+    logs_only = known_by_logs(report)
     left_out = {
-        "saved": [entry["device"] for entry in report["coverage"] if entry["origin"] == "saved"],
-        "off": (report.get("profile") or {}).get("off", []),
+        "logs_only": logs_only,
+        "saved": sorted(saved.difference(logs_only)),
+        "off": [rule for rule in off if not RULES.get(rule, {}).get("opt_in")],
         "ignored": report["ignored"],
     }
     limits = [
@@ -69,13 +75,13 @@ def describe_gaps(report: Record, words: Words) -> Record:
         if names
     ]
     return {
-        "count": sum(map(len, alike.values())),
+        "count": sum(map(len, alike.values())) + len(logs_only),
         "groups": groups,
         "first": groups[:MOST_GAPS],
         "more": sum(group["count"] for group in groups[MOST_GAPS:]),
         "limits": limits,
         "has_section": bool(groups or limits),
-        "none": None if groups else words.say("gaps.none" if report["coverage"] else "gaps.nothing_read"),
+        "none": "" if logs_only else words.say("gaps.none" if report["coverage"] else "gaps.nothing_read"),
     }
 
 

@@ -10,6 +10,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import jinja2
+
 from .acceptance import describe_acceptance
 from .changes import describe_changes, describe_trends, describe_waivers
 from .fleet import describe_fleet
@@ -22,14 +24,19 @@ from .words import Record, Words
 HERE = Path(__file__).parent
 STYLES = ("base", "overview", "incidents", "link", "job", "fleet", "charts", "acceptance", "print")
 SCRIPTS = ("dom", "lists", "charts", "link", "trends", "incidents", "device", "fleet", "sheet", "acceptance", "main")
+_TEMPLATES = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(HERE / "templates"),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
 # Controls and marks of direction could hide or reorder text, and half a surrogate pair cannot be saved.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def render_html(report: Record, view: Record | None) -> str:
     """Without a view, links are drawn without their readings."""
-    import jinja2
-
     words, links = Words(report["language"]), Links(report, view)
     incidents = Incidents(report, links, words)
     data = {
@@ -41,14 +48,7 @@ def render_html(report: Record, view: Record | None) -> str:
         "acceptance": describe_acceptance(report, incidents, words),
     }
     style, script = _joined("styles", STYLES, "css"), f'"use strict";\n{_joined("scripts", SCRIPTS, "js")}'
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(HERE / "templates"),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    page = environment.get_template("page.html").render(
+    page = _TEMPLATES.get_template("page.html").render(
         say=words.say,
         overview=describe_overview(report, incidents, words),
         incidents=incidents.rows(),

@@ -31,7 +31,7 @@ verdict:
   critical: {en: "{count} critical", zh: "严重 {count}"}
   warning: {en: "{count} warning", zh: "告警 {count}"}
   waived: {en: "{count} waived", zh: "已豁免 {count}"}
-  checked: {en: "{checked} of {total} devices checked in full", zh: "已完整检查 {checked}/{total} 台设备"}
+  checked: {en: "{checked} of {total} devices checked", zh: "已检查 {checked}/{total} 台设备"}
   age: {en: "oldest evidence {age}", zh: "最早的证据采集于 {age}"}
 
 drain:
@@ -44,13 +44,14 @@ drain:
 
 gaps:
   title: {en: Not checked, zh: 未检查}
-  none: {en: Every device was checked in full., zh: 所有设备均已完整检查。}
+  none: {en: No device was missed., zh: 没有遗漏的设备。}
   nothing_read: {en: Nothing was read., zh: 未读取任何数据。}
   warning: {en: A fault could hide in any of these., zh: 以下设备可能存在未被发现的故障。}
   status: {en: Status, zh: 状态}
   devices: {en: Devices, zh: 设备}
   reason: {en: Reason, zh: 原因}
   fix: {en: What to do, zh: 处理方法}
+  logs_only: {en: "Only job logs were read, not the hardware: {count}", zh: "仅读取了任务日志，未检查硬件：{count} 台"}
   saved: {en: "Judged only on saved output: {count}", zh: "仅依据保存的回显判断：{count} 台"}
   "off": {en: "Checks turned off: {count}", zh: "已关闭的检查项：{count} 个"}
   ignored: {en: "Files not recognised: {count}", zh: "未识别的文件：{count} 个"}
@@ -59,6 +60,7 @@ incident:
   faults: {en: Root causes, zh: 根因}
   waived: {en: Waived faults, zh: 已豁免的故障}
   notes: {en: Notes that are no fault, zh: 提示（非故障）}
+  hint: {en: Open one for its chain and evidence., zh: 展开可查看因果链和证据。}
   search: {en: Search root causes, zh: 搜索根因}
   any_severity: {en: Any severity, zh: 全部级别}
   next: {en: Next, zh: 处理}
@@ -116,7 +118,7 @@ link:
   switch_chip: {en: Switch chip, zh: 交换芯片}
   fibre: {en: Fibre, zh: 光纤}
   path: {en: Fibre or cable, zh: 光纤或线缆}
-  fixed: {en: Fixed link, zh: 板内链路}
+  fixed: {en: HCCS cable, zh: HCCS 线缆}
   absent: {en: absent, zh: 不在位}
   suspect: {en: Suspect, zh: 疑似故障点}
   possible: {en: Possible, zh: 待排查}
@@ -141,11 +143,11 @@ joins:
   port_map: {en: fixed wiring, zh: 固定连线}
 
 readings:
-  tx_dbm: {en: "Tx power, dBm", zh: 发光功率 dBm}
-  rx_dbm: {en: "Rx power, dBm", zh: 收光功率 dBm}
+  tx_dbm: {en: "Tx power, dBm", zh: 发送光功率 dBm}
+  rx_dbm: {en: "Rx power, dBm", zh: 接收光功率 dBm}
   bias_ma: {en: "Bias, mA", zh: 偏置电流 mA}
-  media_snr_db: {en: "Media SNR, dB", zh: 光口 SNR dB}
-  host_snr_db: {en: "Host SNR, dB", zh: 电口 SNR dB}
+  media_snr_db: {en: "Media SNR, dB", zh: 介质侧 SNR dB}
+  host_snr_db: {en: "Host SNR, dB", zh: 主机侧 SNR dB}
   hilink_snr: {en: SerDes SNR, zh: SerDes SNR}
   temperature_c: {en: "Temperature, °C", zh: 温度 °C}
   voltage_v: {en: "Voltage, V", zh: 电压 V}
@@ -170,7 +172,7 @@ job:
   waiters: {en: "Ranks that waited: {count}", zh: "处于等待的 rank：{count} 个"}
   hosts: {en: "Hosts of the job: {names}", zh: "任务所在节点：{names}"}
   waited_for: {en: waited for, zh: 等待}
-  brought_down: {en: brought down by, zh: 受其影响}
+  brought_down: {en: brought down by, zh: 源于}
   started: {en: "The job started. Ranks: {ranks}; hosts: {hosts}.", zh: "任务启动：{ranks} 个 rank，{hosts} 个节点。"}
   repeats: {en: "{count} times, until {time}", zh: "共 {count} 次，至 {time}"}
   seconds: {en: "+{count} s", zh: "+{count} 秒"}
@@ -189,16 +191,19 @@ job:
 
 fleet:
   title: {en: Fleet, zh: 集群}
-  search: {en: "Name, rack, address, serial or version", zh: 名称、机柜、地址、序列号或版本}
+  search: {en: "Name, rack, address or serial", zh: 名称、机柜、地址或序列号}
   filter: {en: Show only, zh: 仅显示}
   any_kind: {en: All devices, zh: 全部设备}
   shown: {en: "{shown} of {total} devices", zh: "{shown}/{total} 台设备"}
   no_rack: {en: Rack not known, zh: 机柜未知}
   also_unchecked: {en: Stripes mark any device that was not checked in full., zh: 带斜纹的设备均未完整检查。}
   not_in_evidence: {en: "It is named by other evidence, and was not read itself.", zh: 该设备仅在其他证据中被提及，本身未被读取。}
+  logs_only: {en: "Only its job logs were read, not its hardware.", zh: 仅读取了该节点的任务日志，未检查硬件。}
+  saved: {en: "It was judged on saved output, so only on the commands in that.", zh: 该设备依据保存的回显判断，仅涵盖其中的命令。}
+  fixed_links: {en: HCCS links between a host and its L1 are listed only where a finding names them., zh: 主机与 L1 之间的 HCCS 链路仅列出有异常记录的部分。}
   incidents: {en: Incidents, zh: 相关故障}
   ports: {en: Ports, zh: 端口}
-  drain: {en: drain, zh: 需隔离}
+  drain: {en: To drain, zh: 需隔离}
   health: {en: Health, zh: 健康状态}
   single_bit: {en: Single-bit ECC, zh: 单比特 ECC}
   double_bit: {en: Multi-bit ECC, zh: 多比特 ECC}
@@ -250,8 +255,8 @@ waiver:
 trend:
   title: {en: Trends, zh: 趋势}
   about: {en: "The weakest lane of each link that has a finding, steepest fall first.", zh: 有异常的链路中最弱 lane 的光功率，按降幅排序。}
-  rx_power: {en: Rx power, zh: 收光功率}
-  tx_power: {en: Tx power, zh: 发光功率}
+  rx_power: {en: Rx power, zh: 接收光功率}
+  tx_power: {en: Tx power, zh: 发送光功率}
   limit: {en: "limit {value}", zh: "门限 {value}"}
   moved: {en: "now {value} {unit}, {change} dB since {day}", zh: "当前 {value} {unit}，较 {day} 变化 {change} dB"}
 
@@ -270,6 +275,7 @@ acceptance:
   baseline: {en: baseline, zh: 基线}
   median: {en: median, zh: 中位数}
   no_floor: {en: no floor is known, zh: 没有已知下限}
+  hint: {en: "Open one for its p2p matrix, curves and sign-off sheet.", zh: 展开可查看 P2P 矩阵、加压曲线和签收单。}
   search: {en: Server or chip serial, zh: 服务器名称或序列号}
   any_result: {en: Any result, zh: 全部结论}
   chips_passed: {en: "{passed} of {total} chips pass", zh: "{passed}/{total} 颗芯片通过"}
@@ -280,6 +286,8 @@ acceptance:
   p2p_both: {en: "P2P both ways, GB/s", zh: P2P 双向带宽 GB/s}
   matrix_key: {en: "Rows send, columns receive. Darker is slower; ✕ failed; blank was not measured.", zh: 行为源芯片，列为目的芯片。颜色越深越慢；✕ 为不通过；空白为未测。}
   curves: {en: "Under load: {test}, attempt {attempt}", zh: "加压曲线：{test}（第 {attempt} 次）"}
+  by_seconds: {en: sampled with npu-smi, zh: npu-smi 采样}
+  by_frames: {en: as ascend-dmi printed it, zh: ascend-dmi 回显}
   seconds: {en: "{value} s", zh: "{value} 秒"}
   frames: {en: "reading {value}", zh: "第 {value} 次采样"}
   other_chips: {en: "other chips ({count})", zh: "其余 {count} 颗芯片"}
@@ -310,7 +318,7 @@ sheet:
 levels:
   quick: {en: quick, zh: 快速}
   standard: {en: standard, zh: 标准}
-  burn_in: {en: burn-in, zh: 老化}
+  burn-in: {en: burn-in, zh: 老化}
 
 metrics:
   fp16: {en: FP16 compute, zh: FP16 算力}

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable
+from pathlib import PureWindowsPath
 from typing import Any
 
 from ...tables import load_table
@@ -45,6 +46,15 @@ def place_of(entry: Record) -> str:
 
 def minute_of(time: str) -> str:
     return time[:16].replace("T", " ")
+
+
+def zoned(time: str) -> str:
+    return f"{minute_of(time)} UTC{time[19:].removeprefix('+00:00')}"
+
+
+def profile_name(name: str) -> str:
+    """A file is named without its folder."""
+    return PureWindowsPath(name).name
 
 
 def figure(value: float | None, digits: int = 5) -> float | None:

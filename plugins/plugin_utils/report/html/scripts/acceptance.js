@@ -57,7 +57,7 @@ function drawCurves(run, server) {
     const xText = (value) => say(`acceptance.${run.axis}`, { value });
     return chartCard(title, "", lineChart(title, lines, { xText, least }), el("p.keys", keys));
   });
-  return charts.some(Boolean) && [el("h3", say("acceptance.curves", run)), el("div.charts", charts)];
+  return charts.some(Boolean) && [el("h3", say("acceptance.curves", run), " ", el("span.quiet", say(`acceptance.by_${run.axis}`))), el("div.charts", charts)];
 }
 
 function drawServer(server) {
@@ -96,10 +96,11 @@ function drawServerRow(server) {
 function startAcceptance() {
   const record = stored("acceptance");
   if (!record) return;
-  if (record.groups.length) pagedList(find("#distributions"), record.groups, { draw: drawDistribution, page: 6 });
+  if (record.groups.length) pagedList(find("#distributions"), record.groups, { draw: drawDistribution, page: 6, printsAll: true });
   pagedList(find("#servers .rows"), record.servers, {
     draw: drawServerRow,
     page: 25,
+    printsAll: true,
     tools: find("#servers .tools"),
     textOf: (server) => [server.device, server.serial, server.rack, ...server.chips.map((chip) => chip[2])].join(" "),
     kindOf: (server) => server.status,

@@ -7,17 +7,17 @@ function deviceNamed(name) {
   return devicesByName.get(name);
 }
 
-/** Each port of a device, as the index of its link, which end it is, and its module's serial. */
+/** Each port of a device, as the index of its link, which end it is, its name and its module's serial. */
 function portsOf(name) {
   if (!portsByDevice) {
     const { rows, texts, fields } = stored("links");
-    const [device, serial] = [fields.indexOf("device"), fields.indexOf("serial")];
+    const [device, component, serial] = ["device", "component", "serial"].map((field) => fields.indexOf(field));
     portsByDevice = new Map();
     rows.forEach(([, , ...ends], index) =>
       ends.forEach((port, end) => {
         const owner = texts[port[device]];
         if (!portsByDevice.has(owner)) portsByDevice.set(owner, []);
-        portsByDevice.get(owner).push({ index, end, serial: texts[port[serial]] });
+        portsByDevice.get(owner).push({ index, end, name: texts[port[component]] ?? "", serial: texts[port[serial]] });
       }),
     );
   }
@@ -30,7 +30,7 @@ function drawPort({ index, end }, incidents) {
   const incident = incidents.find((one) => one.link?.index === index && one.link.suspect);
   const summary = el(
     "summary",
-    el("b", near.component),
+    el("b", near.component, known(near.macro) && ` · ${say("link.macro")} ${near.macro}`),
     el("span", far ? `↔ ${far.device} ${far.component ?? ""}` : say("link.unknown_end")),
     el("code.quiet", near.serial),
     el("span", near.state && say(`link.${near.state}`), " ", incident && badge(incident.state, say(`states.${incident.state}`))),
@@ -52,7 +52,7 @@ function showDevice(device) {
   const dialog = find("#device");
   const numbers = device.incidents || [];
   const incidents = numbers.map((number) => stored("incidents")[number - 1]);
-  const ports = portsOf(device.name);
+  const ports = portsOf(device.name).sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }));
   const columns = ["link.chip", "facts.model", "facts.serial", "fleet.health", "readings.temperature_c", "fleet.single_bit", "fleet.double_bit"];
   const name = el(
     "h2",
@@ -65,10 +65,11 @@ function showDevice(device) {
       "div",
       el("div.heading", name, button(say("page.close"), () => dialog.close())),
       facts({ rack: device.rack, ...device.facts, collected: device.collected }),
-      device.gap && drawGap(device.gap),
+      device.gap ? drawGap(device.gap) : device.saved && el("p.notice", say("fleet.saved")),
       numbers.length > 0 && [el("h3", say("fleet.incidents")), numbers.map(mention)],
       device.npus && [el("h3", "NPU"), table(columns.map((key) => say(key)), device.npus.map((npu) => npu.map((value) => value ?? "–")))],
       ports.length > 0 && [el("h3", say("fleet.ports")), el("div.rows", ports.map((port) => drawPort(port, incidents)))],
+      device.facts?.l1 && el("p.aside.quiet", say("fleet.fixed_links")),
     ),
   );
   dialog.showModal();

@@ -1,6 +1,11 @@
 // The heat map: a box for each rack and a cell for each device, with search and filters.
 
 const STATES = ["critical", "warning", "unchecked", "partial", "affected", "waived", "ok"];
+/** A faulty device may also be short of evidence, or due to be drained, and those filters find it too. */
+const FILTERS = {
+  ...Object.fromEntries(STATES.map((state) => [state, (device) => device.state === state || device.seen === state])),
+  drain: (device) => device.drain,
+};
 const MOST_NAMED_CELLS = 150;
 const ARROWS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
 
@@ -58,7 +63,7 @@ function startFleet() {
     const words = wordsOf(input);
     const shown = devices.filter(
       (device) =>
-        (!picked.size || picked.has(device.state)) &&
+        (!picked.size || [...picked].some((name) => FILTERS[name](device))) &&
         (!menu.value || device.kind === menu.value) &&
         (!words.length || hasAll(searchTextOf(device), words)),
     );
@@ -70,9 +75,10 @@ function startFleet() {
   }
 
   function filterFor(state) {
-    const count = devices.filter((device) => device.state === state).length;
+    const count = devices.filter(FILTERS[state]).length;
     const swatch = el(`span.cell.${state}.${state === "unchecked" || state === "partial" ? "gap" : ""}`, sign());
-    const toggle = button([swatch, say(`states.${state}`), " ", el("b", count)], () => {
+    const name = state === "drain" ? say("fleet.drain") : [swatch, say(`states.${state}`)];
+    const toggle = button([name, " ", el("b", count)], () => {
       if (!picked.delete(state)) picked.add(state);
       toggle.setAttribute("aria-pressed", picked.has(state));
       show();
@@ -81,7 +87,7 @@ function startFleet() {
   }
 
   const note = devices.some((device) => device.gap) && el("span.quiet.small", say("fleet.also_unchecked"));
-  fill(find("#fleet .legend"), STATES.map(filterFor), note);
+  fill(find("#fleet .legend"), Object.keys(FILTERS).map(filterFor), note);
   find("#fleet .tools").addEventListener("input", show);
   map.addEventListener("keydown", (event) => moveInMap(event, map));
   map.addEventListener("click", (event) => event.target.closest(".cell") && showDevice(event.target.closest(".cell").device));

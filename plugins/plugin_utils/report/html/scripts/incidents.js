@@ -67,14 +67,13 @@ function startIncidents() {
     const list = pagedList(find(".rows", section), rows, {
       draw: (row) => row,
       page: 25,
+      printsAll: section.id !== "notes",
       tools: find(".tools", section),
       textOf: (row) =>
         [find("summary", row).textContent, ...Object.values(detail(row).facts), ...detail(row).chain.map((step) => `${step.place} ${step.summary}`)].join(" "),
       kindOf: (row) => detail(row).state,
     });
     for (const row of rows) incidentRows.set(`#${row.id}`, () => list.reveal(row));
-    // Paper has no button to press, so it gets every fault.
-    if (section.id !== "notes") window.addEventListener("beforeprint", () => list.showAll());
   }
   document.addEventListener("click", (event) => showIncident(event.target.closest("a")?.hash));
   window.addEventListener("hashchange", () => showIncident(location.hash));

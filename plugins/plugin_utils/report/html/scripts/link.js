@@ -1,6 +1,6 @@
 // A link from end to end, with the readings of each lane against their limits.
 
-const BY_LANE = ["tx_dbm", "rx_dbm", "bias_ma", "media_snr_db", "host_snr_db", "hilink_snr"];
+const BY_LANE = ["tx_dbm", "rx_dbm", "bias_ma", "media_snr_db", "host_snr_db"];
 const BY_PORT = ["temperature_c", "voltage_v", "ber"];
 
 function linkAt(index) {
@@ -18,12 +18,12 @@ function drawLink(link, mark = {}) {
   const [a, b] = link.ends;
   const suspectAt = (end) => (mark.suspect === "any" || mark.end === end ? mark.suspect : null);
   const far = b ? drawEnd(b, link, suspectAt(1), true) : el("div.end.unknown", say("link.unknown_end"));
-  const isWide = link.ends.some((port) => (port.lanes || port.hilink_snr || []).length > 4);
+  const isWide = link.ends.some((port) => (port.lanes || []).length > 4);
   return el(
     "div.link",
     el("div.route", drawEnd(a, link, suspectAt(0), false), drawPath(link, mark.suspect), far),
     el(`div.readings.${isWide ? "stacked" : ""}`, link.ends.map(drawReadings)),
-    link.ends.some((port) => BY_LANE.some((name) => port[name])) && el("p.quiet.small", say("link.key")),
+    link.ends.some((port) => port.lanes || port.hilink_snr) && el("p.quiet.small", say("link.key")),
   );
 }
 
@@ -98,9 +98,11 @@ function allowedBy(bounds) {
 
 function readingCell(value, bounds, span) {
   const breach = breachOf(value, bounds);
-  if (!breach) return el("td", { colspan: span }, figure(value));
+  const fitsHundredths = known(value) && Math.abs(value) < 1000 && Number(value.toFixed(2)) === value;
+  const text = fitsHundredths && !span ? value.toFixed(2) : figure(value);
+  if (!breach) return el("td", { colspan: span }, text);
   const attributes = { colspan: span, title: say(`link.${breach.side}`) };
-  return el(`td.breach.${breach.state}`, attributes, breach.side === "low" ? "▼" : "▲", figure(value));
+  return el(`td.breach.${breach.state}`, attributes, breach.side === "low" ? "▼" : "▲", text);
 }
 
 function gauge(values, bounds) {
@@ -119,18 +121,23 @@ function gauge(values, bounds) {
   );
 }
 
-function limitCells(values, bounds) {
+/** The allowed range and, where a lane is past it, the wider limit that makes a reading critical. */
+function limitCells(name, values, bounds) {
   const [low, high] = allowedBy(bounds);
   if (!known(low) && !known(high)) return [el("td.quiet", "–"), ""];
-  const text = !known(high) ? `≥ ${figure(low)}` : !known(low) ? `≤ ${figure(high)}` : `${figure(low)} ~ ${figure(high)}`;
-  return [el("td.quiet", text), gauge(values, bounds)];
+  const short = (limit) => figure(name.endsWith("_dbm") ? Number(limit.toFixed(2)) : limit);
+  const text = !known(high) ? `≥ ${short(low)}` : !known(low) ? `≤ ${short(high)}` : `${short(low)} ~ ${short(high)}`;
+  const side = values.map((value) => breachOf(value, bounds)).find((breach) => breach?.state === "critical")?.side;
+  const wider = side && short(bounds[`${side}_alarm`]);
+  const alarm = side && wider !== short(side === "low" ? low : high) && `${side === "low" ? "<" : ">"} ${wider}`;
+  return [el("td.quiet", text, alarm && el("small", say("severities.critical"), " ", alarm)), gauge(values, bounds)];
 }
 
 function drawReadings(port) {
   const boundsOf = (name) => (port.in_use === 0 ? {} : port.limits[name] || {});
   const count = Math.max(1, ...BY_LANE.map((name) => (port[name] || []).length));
   const lanes = Array.from({ length: count }, (_, at) => port.lanes?.[at] ?? at);
-  const row = (name, values, cells) => [el("th", { scope: "row" }, say(`readings.${name}`)), ...cells, ...limitCells(values, boundsOf(name))];
+  const row = (name, values, cells) => [el("th", { scope: "row" }, say(`readings.${name}`)), ...cells, ...limitCells(name, values, boundsOf(name))];
   const rows = [
     ...BY_LANE.filter((name) => port[name]).map((name) =>
       row(name, port[name], lanes.map((_, at) => readingCell(port[name][at], boundsOf(name)))),
@@ -140,15 +147,23 @@ function drawReadings(port) {
     ),
   ];
   const headings = lanes.map((number) => (BY_LANE.some((name) => port[name]) ? say("link.lane", { number }) : ""));
+  // A switch counts the lanes of its SerDes from 1, and they need not be those of the module.
+  const serdes = port.hilink_snr && [
+    ["", ...port.hilink_snr.map((_, at) => say("link.lane", { number: at + 1 })), say("link.limits"), ""],
+    [row("hilink_snr", port.hilink_snr, port.hilink_snr.map((value) => readingCell(value, boundsOf("hilink_snr"))))],
+  ];
+  const width = `${port.lanes_running} / ${port.lanes_total}`;
   return el(
     "div",
     el("h4", port.device, " ", port.component),
-    rows.length ? table(["", ...headings, say("link.limits"), ""], rows) : el("p.quiet", say("link.no_readings")),
+    rows.length > 0 && table(["", ...headings, say("link.limits"), ""], rows),
+    serdes && table(...serdes),
+    !rows.length && !serdes && el("p.quiet", say("link.no_readings")),
     port.in_use === 0 && el("p.quiet", say("link.unused")),
     facts({
       state: port.state && (port.state === "down" ? badge("critical", say("link.down")) : say(`link.${port.state}`)),
       speed: port.speed_mbps ? `${port.speed_mbps / 1000} Gb/s` : null,
-      lanes: known(port.lanes_running) ? `${port.lanes_running} / ${port.lanes_total}` : null,
+      lanes: port.lanes_running < port.lanes_total ? badge("warning", width) : port.lanes_total && width,
       fec: port.fec,
       crc_errors: port.crc_errors,
       down_count: port.down_count,

@@ -7,7 +7,7 @@ const hasAll = (text, words) => words.every((word) => text.includes(word));
  * Shows `items` in `box`, `page` at a time, making each node with `draw` when it is first shown.
  * `tools` may hold a search box, which looks in `textOf(item)`, and a menu, which picks by `kindOf(item)`.
  */
-function pagedList(box, items, { draw, page, tools, textOf, kindOf }) {
+function pagedList(box, items, { draw, page, tools, textOf, kindOf, printsAll }) {
   const nodes = new Map();
   const [input, menu] = tools ? [find("input", tools), find("select", tools)] : [];
   const foot = el("p.list-foot");
@@ -42,12 +42,16 @@ function pagedList(box, items, { draw, page, tools, textOf, kindOf }) {
 
   box.after(foot);
   tools?.addEventListener("input", show);
+  // Paper has no button to press.
+  if (printsAll) {
+    window.addEventListener("beforeprint", () => {
+      if (document.body.classList.contains("paper-only")) return;
+      most = Infinity;
+      show();
+    });
+  }
   show();
   return {
-    showAll() {
-      most = items.length;
-      show();
-    },
     /** Brings an item into the page, whatever was searched for, and returns its node. */
     reveal(item) {
       if (!nodeOf(item).isConnected) {

@@ -1,6 +1,6 @@
-// A server's sign-off sheet. Its lists are folded or cut so that it fits one printed page.
+// A server's sign-off sheet. Its lists are folded, and a long one is scaled down, to fit one printed page.
 
-const SHEET = { tests: 18, faults: 4 };
+const SHEET = { tests: 20, faults: 4, lines: 46 };
 
 const resultBadge = (status) => badge(status, say(`results.${status}`));
 
@@ -31,11 +31,22 @@ function sheetTests(tests) {
   ];
 }
 
+/** Roughly, for the sheet is not laid out until it is printed. A Chinese character is two wide. */
+function linesIn(sheet) {
+  const width = (node) => node.textContent.replace(/[^\0-\xff]/g, "xx").length;
+  const sum = (selector, lines) => findAll(selector, sheet).reduce((total, node) => total + lines(node), 0);
+  return (
+    sum(":scope > .wide tr, .halves > :first-child tr, h3", (row) => Math.max(1, Math.ceil(width(row) / 90))) +
+    sum(".folded, .mention", (line) => Math.min(Math.ceil(width(line) / 100), line.matches(".mention") ? 2 : 99)) +
+    sum(".facts div", (fact) => Math.ceil(width(fact) / 34)) / 3
+  );
+}
+
 function drawSheet(server) {
   const { basis, simulated } = stored("acceptance");
   const more = server.incidents.length - SHEET.faults;
   const signer = (key) => el("div", el("p", say(`sheet.${key}`)), el("p", say("sheet.date")));
-  return el(
+  const sheet = el(
     "article.sheet",
     el("header", el("div", el("small", say("sheet.title")), el("h2", server.device)), resultBadge(server.status)),
     simulated && el("p.notice", say("sheet.simulated")),
@@ -56,6 +67,8 @@ function drawSheet(server) {
       el("div.signers", ["tester", "supplier", "customer"].map(signer)),
     ),
   );
+  sheet.style.setProperty("--fit", Math.min(1, SHEET.lines / linesIn(sheet)));
+  return sheet;
 }
 
 const allSheets = () => (stored("acceptance")?.servers || []).map(drawSheet);
