@@ -47,6 +47,7 @@ job_templates:
     description: Inspects the whole fleet in one job
     natural_key: {type: job_template, name: npuops inspect, organization: *organization}
     playbook: playbooks/inspect.yml
+    extra_vars: "ascend_stage: whole"
     ask_limit_on_launch: true
     survey_enabled: true
     related:

@@ -29,12 +29,14 @@ class ActionModule(JudgingAction):
             self.show(routine.hand_on(bundle, settings, outlets.archive))
             hand_over("inspect", "incomplete")
             return {"artifacts": bundle_artifact(bundle.name)}
+        fleet = {name for group in (*GROUPS, CONTROL_GROUP) for name in task_vars["groups"].get(group, ())}
         if stage == "merge":
-            fleet = self.devices(task_vars, task_vars["groups"]["all"], {**GROUPS, CONTROL_GROUP: "host"})
-            outcome = routine.inspect(settings, outlets, inventory=fleet, slices=handed_bundles(task_vars))
+            devices = self.devices(task_vars, fleet, {**GROUPS, CONTROL_GROUP: "host"})
+            slices = handed_bundles(task_vars)
+            outcome = routine.inspect(settings, outlets, inventory=devices, fleet=fleet, slices=slices)
         else:
             devices = self.devices(task_vars, task_vars["ansible_play_hosts_all"])
-            outcome = routine.inspect(settings, outlets, inventory=devices, bundle=bundle)
+            outcome = routine.inspect(settings, outlets, inventory=devices, fleet=fleet, bundle=bundle)
         return self.conclude(outcome, "inspect", settings.fail_on)
 
     def check(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:

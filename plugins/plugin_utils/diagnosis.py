@@ -33,7 +33,7 @@ from .jobs.verdict import judge_jobs
 from .provenance import as_packed, describe_sources
 from .report.document import Occasion, build_report
 from .report.store import save_report
-from .report.wording import say
+from .report.wording import say, say_refusal
 from .rules.engine import judge
 from .rules.findings import Finding
 from .rules.muting import without_off
@@ -41,6 +41,7 @@ from .rules.profile import Profile
 from .settings import Settings
 from .site.lld import read_lld
 from .site.records import Placement, Site
+from .text import printable
 from .view import Unjudged, judge_checks, view_of
 
 MOST_EARLIER_BUNDLES = 64
@@ -245,7 +246,7 @@ def _why_unusable(inputs: Inputs, settings: Settings) -> str:
     reasons = [(refusal.entry, refusal.reason, refusal.detail) for refusal in inputs.refused]
     reasons = reasons or [(str(path), "nothing_known", "") for path in settings.inputs]
     return "\n".join(
-        f"{name}: {say(settings.language, 'reasons', reason)}{f' ({detail})' if detail else ''}. "
+        printable(f"{name}: {say_refusal(settings.language, reason, detail)}. ")
         + say(settings.language, "fixes", reason)
         for name, reason, detail in reasons[:10]
     )

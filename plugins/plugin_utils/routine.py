@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -17,6 +17,7 @@ from .evidence.bundle import BUNDLES
 from .evidence.records import Device
 from .report.summary import render_summary
 from .settings import Settings
+from .text import printable
 from .workflow import summary_of
 
 
@@ -46,7 +47,7 @@ class Outcome:
         return "incomplete" if self.troubles and self.report["verdict"] == "healthy" else str(self.report["verdict"])
 
     def text(self) -> str:
-        return "\n".join([render_summary(self.report, str(self.folder)), *self.lines, *self.troubles])
+        return "\n".join([render_summary(self.report, str(self.folder)), *map(printable, self.lines + self.troubles)])
 
     def summary(self) -> dict[str, Any]:
         summary = {**summary_of(self.report, self.place or str(self.folder)), "troubles": len(self.troubles)}
@@ -66,11 +67,15 @@ def inspect(
     outlets: Outlets | None = None,
     *,
     inventory: Sequence[Device] = (),
+    fleet: Collection[str] = (),
     bundle: Path | None = None,
     slices: Sequence[str] | None = None,
     now: float | None = None,
 ) -> Outcome:
-    """Judge `bundle`, which was just collected, or the bundles named by `slices`, or else the inputs."""
+    """Judge `bundle`, which was just collected, or the bundles named by `slices`, or else the inputs.
+
+    `inventory` holds the devices that were asked for, and `fleet` names all, whatever the limit.
+    """
     outlets, now = outlets or Outlets(), time.time() if now is None else now
     output, language, troubles = settings.output, settings.language, []
     mirror = outlets.archive and Mirror(outlets.archive, output)
@@ -92,14 +97,14 @@ def inspect(
 
     bundles = [bundle] if bundle else None if slices is None else _arrived(output, slices, inventory)
     report, folder, warnings = diagnosis.inspect(
-        settings, inventory, bundles, now, history=remembers, saved=queue if remembers else None
+        settings, inventory, bundles, now, history=remembers, fleet=fleet, saved=queue if remembers else None
     )
-    outcome = Outcome(report, folder, lines=list(warnings), troubles=troubles)
+    outcome = Outcome(report, folder, troubles=[*troubles, *warnings])
     if slices is not None and not slices:
         outcome.lines.append(note("no_slices", language))
     if lost := [name for name in slices or () if not (output / BUNDLES / name).is_dir()]:
         outcome.lines.append(note("lost_slices", language, names=", ".join(lost)))
-    _tell(outcome, output, outlets)
+    _tell(outcome, output, outlets, fleet)
     if mirror:
         archive_report(outcome, mirror, now, settings.keep)
     return outcome
@@ -132,10 +137,10 @@ def _arrived(output: Path, slices: Sequence[str], inventory: Sequence[Device]) -
     return [bundle for bundle in bundles if bundle.is_dir() or not inventory]
 
 
-def _tell(outcome: Outcome, output: Path, outlets: Outlets) -> None:
+def _tell(outcome: Outcome, output: Path, outlets: Outlets, fleet: Collection[str]) -> None:
     try:
         outcome.told = notify.deliver(outcome.report, output, outlets.destinations)
         outcome.lines += outcome.told.lines
-        notify.write_metrics(outcome.report, output, outlets.metrics, outcome.told)
+        notify.write_metrics(outcome.report, output, outlets.metrics, outcome.told, fleet)
     except InputError as error:
         outcome.troubles.append(str(error))

@@ -31,5 +31,6 @@ def inspection(day=1, new=(), worse=(), ongoing=(), language="en", status="check
             "new": [finding["id"] for finding in new],
             "worse": [finding["id"] for finding in worse],
             **{key: changes.get(key, []) for key in ("back", "resolved", "lost", "regained")},
+            **{key: changes.get(key, []) for key in ("offenders", "congested_jobs")},
         },
     }

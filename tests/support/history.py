@@ -8,6 +8,7 @@ from ansible_collections.npuops.ascend.plugins.plugin_utils import diagnosis
 from ansible_collections.npuops.ascend.plugins.plugin_utils.evidence.bundle import create_bundle, write_visit
 from ansible_collections.npuops.ascend.plugins.plugin_utils.evidence.records import Device, Problem, Visit
 from ansible_collections.npuops.ascend.plugins.plugin_utils.settings import read_settings
+from support.inspecting import asked_all
 
 DAY = 86400
 # In the local zone, as a waiver's date is. Night N is N May.
@@ -35,13 +36,13 @@ class Site:
         for visit in visits:
             # The invented switch's clock stands still.
             captures = [replace(one, time=self.now) for one in visit.captures if one.command != "display clock"]
-            write_visit(bundle, replace(visit, time=self.now, captures=captures))
+            write_visit(bundle, asked_all(replace(visit, time=self.now, captures=captures)))
         self.bundles[self.night] = bundle
         return bundle
 
-    def tonight(self, *visits, after=1):
+    def tonight(self, *visits, after=1, fleet=()):
         self.night += after
-        return diagnosis.inspect(self.settings, (), [self.collect(*visits)], self.now + 60).report
+        return diagnosis.inspect(self.settings, (), [self.collect(*visits)], self.now + 60, fleet=fleet).report
 
     def hand_in(self, *paths, inventory=()):
         settings = replace(self.settings, inputs=paths)

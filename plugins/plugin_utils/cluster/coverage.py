@@ -44,6 +44,8 @@ class Coverage:
     time: float | None
     """When the oldest evidence in use was collected."""
     saved: bool
+    tried: frozenset[str] = frozenset()
+    """The kinds of command that were run, whatever came of them."""
 
 
 def assess(readings: Readings, freshness: Freshness, excused: frozenset[str]) -> Coverage:
@@ -74,7 +76,11 @@ def assess(readings: Readings, freshness: Freshness, excused: frozenset[str]) ->
     else:
         status, problem = "checked", None
     detail = latest.detail or (lost.text if lost else "")
-    return Coverage(readings.device, status, problem, detail, gaps, min(times, default=None), saved)
+    return Coverage(readings.device, status, problem, detail, gaps, min(times, default=None), saved, _tried(readings))
+
+
+def _tried(readings: Readings) -> frozenset[str]:
+    return frozenset(readings.kinds | {failure.command.kind for failure in readings.failures})
 
 
 def _failures(readings: Readings, excused: frozenset[str]) -> Iterator[Gap]:
@@ -136,7 +142,7 @@ def _absences(readings: Readings, saved: bool, excused: frozenset[str]) -> Itera
         if readings.kinds <= CONTEXT:
             yield Gap("", "nothing_judged")
     elif readings.latest.problem is None and not is_control_host(readings.device):
-        tried = readings.kinds | excused | {failure.command.kind for failure in readings.failures}
+        tried = _tried(readings) | excused
         for group in _NEEDS["required"][readings.device.kind]:
             if tried.isdisjoint(group):
                 yield Gap(KINDS[group[0]].example, "missing")

@@ -9,6 +9,7 @@ from typing import Any
 from ..cluster.model import Cluster
 from ..jobs.stories import Story
 from ..report.document import timestamp
+from ..report.wording import say
 from ..rules.findings import Finding, Place
 from ..rules.profile import Profile
 from ..rules.signs import place_of
@@ -62,13 +63,18 @@ class Comparison:
     def describe(
         self, report: dict[str, Any], roots: Sequence[Finding], stories: Sequence[Story], waiving: Waiving
     ) -> None:
-        """Add `changes` and `series` to the report."""
+        """Add `changes` and `series` to the report. A device whose known fault was not looked at is not healthy."""
         sight, memory = self.sight, self.sight.memory
         open_before = [one for one in memory.tables["findings"].values() if one["open"] and one["severity"] != "info"]
         changes = self.ledger.compare(roots, report, waiving, self._trends, self._profile)
         changes.update(sight.changes(report["coverage"]))
+        left = {"status": "not_tried", "reason": say(report["language"], "history", "left")}
+        changes["lost"] += [{**device, **left} for device in sight.departures()]
         changes["offenders"] = offenders(self.ledger.opened, open_before, sight)
         changes["congested_jobs"] = congested_jobs(stories, sight)
+        in_run = [one for one in changes["unchecked"] if sight.collected and one["device"] in sight.coverage]
+        if report["verdict"] == "healthy" and not all(one["waived"] for one in in_run):
+            report["verdict"] = "incomplete"
         changed = (
             any(changes[name] for name in _NEWS)
             or any(not entry["waived"] for entry in changes["resolved"])
@@ -86,20 +92,19 @@ class Comparison:
         report["series"] = self._trends.series(place for root in optical for place in (root.place, root.peer) if place)
 
     def record(self, output: Path, keep: float) -> None:
-        """Open findings are never forgotten, unless they came with files that were handed in long ago."""
-        memory, tables = self.sight.memory, self.sight.memory.tables
+        """An open finding is forgotten only long after it was handed in, or its device left the inventory."""
+        sight, memory, tables = self.sight, self.sight.memory, self.sight.memory.tables
         old = memory.now - max(keep, store.WINDOW)
         stale = [
             key
             for key, entry in tables["findings"].items()
-            if (entry["run"] < memory.now - store.WINDOW - store.DAY and not entry["open"])
-            or (entry["run"] < old and all(map(self.sight.is_guest, entry["devices"].values())))
+            if (entry["run"] < memory.now - store.WINDOW - store.DAY and (not entry["open"] or sight.has_left(entry)))
+            or (entry["run"] < old and all(map(sight.is_guest, entry["devices"].values())))
         ]
         memory.forget("findings", stale)
         memory.forget("counters", (key for key, entry in tables["counters"].items() if entry["run"] < old))
-        memory.forget(
-            "devices", (k for k, one in tables["devices"].items() if one["run"] < old and not one["collected"])
-        )
+        passing = {key: one for key, one in tables["devices"].items() if key in sight.gone or not one["collected"]}
+        memory.forget("devices", (key for key, one in passing.items() if one["run"] < old - store.DAY))
         store.write(output, memory, self._trends.samples)
 
 

@@ -24,18 +24,14 @@ QUIET = 20 * 3600
 _DOWNS = "link_downs"
 _MEMORY = {
     "corrected": ("hbm_single_bit_errors", "ddr_single_bit_errors"),
-    "uncorrected": ("hbm_double_bit_errors", "ddr_double_bit_errors"),
     "pages": ("hbm_double_bit_isolated_pages", "ddr_double_bit_isolated_pages"),
-    "spared": ("hbm_single_bit_isolated_pages", "ddr_single_bit_isolated_pages"),
 }
-_LIFELONG = ("pages", "spared")
+_LIFELONG = ("pages",)
 _GROWTH = (
     ("corrected", "counter.ecc", "ecc_growth"),
     ("pages", "counter.isolated_pages", "page_growth"),
     ("hccs", "counter.hccs_errors", "error_growth"),
 )
-_TOTALS = {"npu.hbm_ecc": ("uncorrected",), "npu.single_bit": ("corrected",), "npu.pages_isolated": _LIFELONG}
-"""The rules that judge a total, with the counters that must stand still for it to be old."""
 
 
 @dataclass
@@ -73,7 +69,7 @@ class Counters:
                 self.on_chips += self._chip(host, npu)
 
     def calm(self, roots: Iterable[Finding]) -> None:
-        """An old total with no other sign of a fault becomes a note."""
+        """An old total of corrected errors becomes a note. Damage does not: standing still has not mended it."""
         for root in roots:
             signs = [sign for sign in (root, *root.effects) if sign.is_fault]
             if signs and all((sign.rule, sign.place) in self._steady for sign in signs):
@@ -125,11 +121,8 @@ class Counters:
                     finding.suspect, finding.part = "undetermined", None
                 yield finding
         # Sound memory corrects an error now and then.
-        steady = growth.steady | ({"corrected"} & set(growth.rises) - grown)
-        place = Place(host.device.name, npu.component)
-        for rule, names in _TOTALS.items():
-            if (read := set(names) & set(growth.facts)) and read <= steady:
-                self._steady.add((rule, place))
+        if "corrected" in growth.rises and "corrected" not in grown:
+            self._steady.add(("npu.single_bit", Place(host.device.name, npu.component)))
 
     def _grow(self, device: str, part: str | None, facts: Mapping[str, Fact[int]], serial: str | None) -> Growth:
         if not facts:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any, Union
 
 from ..cluster.facts import Evidence
 from ..cluster.model import Bmc, Cluster, End, Host, Switch
 from ..evidence.records import Visit, VisitRef
+from ..parsers import identify
 from ..rules.findings import Place
 from .store import DAY, Entry, Memory
 
@@ -20,8 +21,13 @@ Owner = Union[Host, Bmc, Switch]
 class Sight:
     """Saved output has a history apart: a dump's `node-01` need not be this cluster's."""
 
-    def __init__(self, cluster: Cluster, visits: Sequence[VisitRef], memory: Memory, collected: bool) -> None:
-        """`collected` is false where the evidence was handed in, and so may be anyone's."""
+    def __init__(
+        self, cluster: Cluster, visits: Sequence[VisitRef], memory: Memory, collected: bool, fleet: Collection[str] = ()
+    ) -> None:
+        """`collected` is false where the evidence was handed in, and so may be anyone's.
+
+        `fleet` names the whole inventory, whatever the limit, if there is one.
+        """
         self.memory, self.collected = memory, collected
         self.coverage = {entry.device.name: entry for entry in cluster.coverage}
         self.owners: dict[str, Owner] = {**cluster.bmcs, **cluster.switches, **cluster.hosts}
@@ -38,6 +44,10 @@ class Sight:
         self.replayed = {name for name, at in self.times.items() if at < self.last_time(name)}
         """Devices of which the history has later evidence."""
         self._frozen = self.replayed | {name for name, at in self.times.items() if self._is_ahead(name, at)}
+        self._leaving = self._dropped(fleet) if collected else []
+        absent = self._known.keys() - set(map(self.key, self.coverage))
+        self.gone = {*self._leaving, *(key for key in absent if self._known[key].get("gone"))}
+        """The keys of the devices that have left the inventory."""
 
     def key(self, device: str, rest: str | None = None) -> str:
         coverage = self.coverage.get(device)
@@ -73,6 +83,8 @@ class Sight:
     def could_see(self, entry: Entry) -> bool:
         """Whether this run would have shown the finding, were it still there."""
         for name, key in entry["devices"].items():
+            if key in self.gone and not self.has_left(entry):
+                continue  # It was only quoted for comparison.
             coverage = self.coverage.get(name)
             if coverage is None or key != self.key(name) or coverage.status not in _VIEW or self.is_frozen(name):
                 return False
@@ -81,7 +93,21 @@ class Sight:
                 return False
             if (coverage.saved or coverage.status == "partial") and not self._has_read(name, commands):
                 return False
+            # A chip that has gone is asked nothing, and a deep step runs only on request.
+            if coverage.device.kind == "host" and not set(filter(identify, commands)) <= self._asked(name):
+                return False
         return bool(entry["devices"])
+
+    def has_left(self, entry: Entry) -> bool:
+        """Whether a finding lies on a device that has left the inventory."""
+        return any(entry["devices"].get(device) in self.gone for device, _ in entry["places"])
+
+    def departures(self) -> list[dict[str, str]]:
+        """Record the devices that this run is the first to miss in the inventory, and return them."""
+        for key in self._leaving:
+            known = self._known[key]
+            self.memory.put("devices", key, known["at"], {**known, "view": 0, "gone": True})
+        return [{"device": key[:-1], "kind": self._known[key].get("kind", "host")} for key in self._leaving]
 
     def changes(self, coverage: Sequence[dict[str, Any]]) -> dict[str, list[dict[str, Any]]]:
         """Record how well each device was seen, and return those seen worse or better than last time."""
@@ -100,8 +126,19 @@ class Sight:
                 told = {key: entry[key] for key in ("device", "kind", "status", "reason")}
                 changes["lost" if view < before else "regained"].append(told)
             collected = known.get("collected") or (self.collected and not self.coverage[name].saved)
-            self.memory.put("devices", self.key(name), self.times[name], {"view": view, "collected": collected})
+            seen = {"view": view, "collected": collected, "kind": entry["kind"]}
+            self.memory.put("devices", self.key(name), self.times[name], seen)
         return changes
+
+    def _dropped(self, fleet: Collection[str]) -> list[str]:
+        """Another inventory may share the output folder, so a device must have been inspected with one of this."""
+        present = {f"{name}|" for name in (*fleet, *self.coverage)} if fleet else set()
+        runs = {entry["run"] for key, entry in self._known.items() if key in present}
+        return sorted(
+            key
+            for key, entry in self._known.items()
+            if key not in present and entry["run"] in runs and entry["collected"] and not entry.get("gone")
+        )
 
     def _time(self, device: str) -> float:
         """A dump is dated by the device's own clock, if that is believable."""
@@ -141,6 +178,9 @@ class Sight:
             if capture.file == quote.source and capture.first_line <= quote.line
         ]
         return max(captures, key=lambda capture: capture.first_line).command if captures else quote.source
+
+    def _asked(self, device: str) -> set[str]:
+        return {capture.command for visit in self._latest(device) for capture in visit.captures}
 
     def _has_read(self, device: str, commands: set[str]) -> bool:
         visits = self._latest(device)

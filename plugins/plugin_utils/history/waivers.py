@@ -9,6 +9,7 @@ from typing import Any
 
 from ..rules.findings import Finding, with_causes
 from ..rules.sections.waivers import Waiver
+from .baselines import Baselines
 from .levels import Level
 from .store import Entry
 
@@ -25,7 +26,11 @@ class Waiving:
 
 
 def apply_waivers(
-    roots: Sequence[Finding], waivers: Sequence[Waiver], now: float, recall: Callable[[Finding], Entry | None]
+    roots: Sequence[Finding],
+    waivers: Sequence[Waiver],
+    now: float,
+    recall: Callable[[Finding], Entry | None],
+    baselines: Baselines,
 ) -> Waiving:
     """`recall` gives a finding's entry in the history, if it has one."""
     waiving, today = Waiving(), date.fromtimestamp(now)
@@ -39,9 +44,11 @@ def apply_waivers(
         outcomes = []
         for waiver, found in zip(waivers, covered):
             if waiver.covers(finding):
-                accepted = _accepted(finding, waiver, recall(finding) or {})
+                accepted = _accepted(finding, waiver, recall(finding) or {}, baselines.of(finding, waiver))
                 status = "lapsed" if today > waiver.expires else "outgrown" if accepted["outgrown"] else "active"
                 found[finding.id] = status
+                if status == "active":
+                    baselines.note(finding, waiver, accepted["level"])
                 outcomes.append((status, waiver))
                 waiving.accepted.setdefault(finding.id, {})[waiver.key] = accepted
         if outcomes:
@@ -53,10 +60,10 @@ def apply_waivers(
     return waiving
 
 
-def _accepted(finding: Finding, waiver: Waiver, entry: Entry) -> Entry:
-    """What the waiver states, else what the last run before it saw, else what is seen now."""
+def _accepted(finding: Finding, waiver: Waiver, entry: Entry, first: Level) -> Entry:
+    """What the waiver states, else what the last inspection before it saw, else what it first covered."""
     level, known = Level.of(finding), entry.get("accepted", {}).get(waiver.key)
-    base = Level(*known["level"]) if known else Level(*entry["last"]) if entry.get("open") else level
+    base = Level(*known["level"]) if known else Level(*entry["last"]) if entry.get("open") else first
     if waiver.severity:
         base = base._replace(severity=waiver.severity, grave=level.grave)
     if waiver.value is not None:

@@ -1,7 +1,7 @@
 """The checks that are on and had no evidence.
 
-A command that failed makes its device partial. One that was never run, as in a dump or an earlier release's bundle,
-or that the product lacks, is only listed, unless the profile asks for its answer.
+A command that failed, or that a collection left out, makes its device partial. One that a dump does not hold, or that
+the product lacks, is only listed, unless the profile asks for its answer.
 """
 
 from __future__ import annotations
@@ -14,6 +14,7 @@ from typing import NamedTuple
 from ..cluster.coverage import Coverage, Gap
 from ..cluster.model import Cluster, Host
 from ..cluster.readings import LACKING
+from ..evidence.log_captures import is_control_host
 from ..parsers import KINDS, identify
 from ..rules.profile import Profile
 from .cabling import unseen_by_device
@@ -24,6 +25,7 @@ from .systems import systems_of
 _VERSION_RULES = ("version.unexpected", "version.drift", "version.mixed")
 _CABLING_RULES = ("cabling.swapped", "cabling.wrong")
 _ADDRESS_RULES = ("address.duplicate", "address.stale")
+_MEMORY_RULES = ("npu.hbm_ecc", "npu.hbm_worn", "npu.pages_isolated", "npu.pages_pending", "npu.single_bit")
 _VERSION_KINDS = {
     "host": {"driver": "host.driver_version", "firmware": "host.firmware_version", "cann": "host.cann_version"},
     "bmc": {"bmc": "ibmc.version"},
@@ -73,10 +75,16 @@ def gaps(cluster: Cluster, profile: Profile) -> list[Unchecked]:
         for need in needs:
             rules, gap = tuple(rule for rule in need.rules if not profile.is_off(rule)), failed.get(need.kind)
             broke = gap is not None and gap.problem not in LACKING and not coverage.saved
-            matters = (need.asked_for or broke) and need.kind not in profile.optional_kinds
-            command, problem = (gap.command, gap.problem) if gap else (KINDS[need.kind].example, need.problem)
+            left_out = _is_left_out(need.kind, coverage)
+            matters = (need.asked_for or broke or left_out) and need.kind not in profile.optional_kinds
+            command, problem = KINDS[need.kind].example, "missing" if left_out else need.problem
+            command, problem = (gap.command, gap.problem) if gap else (command, problem)
             found += [Unchecked(name, rules, command, problem, matters)] if rules else []
     return list(dict.fromkeys([*found, *_unseen_links(cluster, profile)]))
+
+
+def _is_left_out(kind: str, coverage: Coverage) -> bool:
+    return not (kind in coverage.tried or coverage.saved or is_control_host(coverage.device))
 
 
 def with_gaps(cluster: Cluster, profile: Profile) -> list[Coverage]:
@@ -105,7 +113,7 @@ def _host_needs(host: Host, failed: set[str]) -> Iterator[_Need]:
     if not all(npu.temperature for npu in npus):
         yield _Need("npu_smi.info", ("npu.hot",), problem="no_value")
     if not all(npu.ecc for npu in npus):
-        yield _Need("npu_smi.ecc", ("npu.pages_isolated", "npu.pages_pending", "npu.single_bit"))
+        yield _Need("npu_smi.ecc", _MEMORY_RULES)
     if host.generation not in MAY_LACK_PCIE and any(npu.bus_id and not npu.pcie for npu in npus):
         yield _Need("host.pci_links", ("npu.pcie_degraded",), host.pcie_denied, "no_value")
     if not all(npu.ip for npu, _ in ports):

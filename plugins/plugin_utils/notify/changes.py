@@ -10,7 +10,7 @@ from typing import Any
 from ..report.wording import PHRASES, say, shorten
 from .wording import plain, tell
 
-KINDS = ("new", "worse", "lapsed", "lost", "regained", "resolved")
+KINDS = ("new", "worse", "lapsed", "repeated", "lost", "regained", "resolved")
 MOST_CHANGES = 50
 """Of one run, that are kept in words; the others are only counted."""
 _WHY_BACK = {"lapsed": "lapsed", "removed": "lapsed", "worse": "worse"}
@@ -69,6 +69,7 @@ def _changes(report: dict[str, Any]) -> Iterator[Change]:
     fixes = {entry["device"]: entry["fix"] for entry in report["coverage"]}
     yield from _sight("lost", changes["lost"], fixes, language)
     yield from _sight("regained", changes["regained"], {}, language)
+    yield from _repeats(changes, language)
     for gone in changes["resolved"]:
         if not gone["waived"]:
             was = tell(language, "message", "was", summary=plain(gone["summary"], 200))
@@ -82,6 +83,16 @@ def _fault(kind: str, finding: dict[str, Any], language: str) -> Change:
         tell(language, "message", "next", advice=plain(finding["advice"], 300)),
     ]
     return Change(kind, finding["id"], _place(finding), "\n".join(lines), finding["severity"] == "critical")
+
+
+def _repeats(changes: dict[str, Any], language: str) -> Iterator[Change]:
+    named = [("offender", one["serial"], one) for one in changes["offenders"]]
+    named += [("congested", one["name"], one) for one in changes["congested_jobs"]]
+    for key, name, entry in named:
+        if entry["new"]:
+            place = plain(name, 100)
+            text = tell(language, "message", key, name=place, count=entry["count"])
+            yield Change("repeated", f"{key} {place}", place, f"{tell(language, 'kinds', 'repeated')} {text}")
 
 
 def _heading(kind: str, finding: dict[str, Any], language: str) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -38,7 +38,9 @@ def check_metrics_path(setting: str | None) -> Path | None:
     return path
 
 
-def write_metrics(report: dict[str, Any], output: Path, path: Path | None, told: Told | None = None) -> None:
+def write_metrics(
+    report: dict[str, Any], output: Path, path: Path | None, told: Told | None = None, fleet: Collection[str] = ()
+) -> None:
     """Without a path, only the time of a complete run is noted, for the day that one is given."""
     now = int(datetime.fromisoformat(report["created"]).timestamp())
     with holding(output, "metrics") as kept:
@@ -46,8 +48,9 @@ def write_metrics(report: dict[str, Any], output: Path, path: Path | None, told:
             last_complete = int(read_state(kept).get("last_complete", 0))
         except (ValueError, TypeError):
             last_complete = 0
-        # A faulty verdict says nothing of how much was seen.
-        if {entry["status"] for entry in report["coverage"]} == {"checked"}:
+        # A faulty verdict says nothing of how much was seen, and a run under a limit sees only part of `fleet`.
+        is_whole = {entry["device"] for entry in report["coverage"]}.issuperset(fleet)
+        if is_whole and {entry["status"] for entry in report["coverage"]} == {"checked"}:
             last_complete = max(last_complete, now)
             write_state(kept, {"last_complete": last_complete})
         if path:

@@ -5,6 +5,7 @@ kinds:
   new: {en: NEW, zh: 新增}
   worse: {en: WORSE, zh: 恶化}
   lapsed: {en: WAIVER LAPSED, zh: 豁免到期}
+  repeated: {en: AGAIN, zh: 反复出现}
   lost: {en: NOT CHECKED, zh: 无法检查}
   regained: {en: CHECKED AGAIN, zh: 恢复检查}
   resolved: {en: RESOLVED, zh: 已恢复}
@@ -13,6 +14,7 @@ counts:
   new: {en: "{count} new", zh: "新增 {count}"}
   worse: {en: "{count} worse", zh: "恶化 {count}"}
   lapsed: {en: "{count} no longer waived", zh: "豁免到期 {count}"}
+  repeated: {en: "{count} recurring", zh: "反复出现 {count}"}
   lost: {en: "{count} not checked", zh: "无法检查 {count}"}
   regained: {en: "{count} checked again", zh: "恢复检查 {count}"}
   resolved: {en: "{count} resolved", zh: "已恢复 {count}"}
@@ -28,6 +30,10 @@ message:
   comma: {en: ", ", zh: "，"}
   next: {en: "Next: {advice}", zh: "处理：{advice}"}
   was: {en: "Was: {summary}", zh: "原问题：{summary}"}
+  offender: {en: "SN {name} has failed {count} times within a year.", zh: "SN {name} 一年内已故障 {count} 次。"}
+  congested:
+    en: "Job {name} has died of suspected congestion {count} times in 30 days."
+    zh: "任务 {name} 30 天内已 {count} 次疑因拥塞失败。"
   more: {en: "{count} more in the report: {names}", zh: "另有 {count} 项见报告：{names}"}
   dropped: {en: "{count} older changes are only in their reports.", zh: "另有 {count} 项更早的变化仅见于当时的报告。"}
   drain: {en: "Drain: {names}", zh: "需隔离的节点：{names}"}

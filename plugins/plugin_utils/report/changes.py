@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
+from ..rules.findings import RULES
 from .wording import say, shorten
 
 MOST_NAMED = 4
@@ -13,6 +14,7 @@ MOST_NAMED = 4
 def change_lines(report: dict[str, Any]) -> Iterator[str]:
     changes, language = report["changes"], report["language"]
     findings = {finding["id"]: finding for finding in report["findings"]}
+    judged = {entry["device"] for entry in report["coverage"]}
     if changes["previous"] is None:
         yield say(language, "history", "first")
     else:
@@ -22,7 +24,8 @@ def change_lines(report: dict[str, Any]) -> Iterator[str]:
         **{key: [_name(findings[one]) for one in changes[key]] for key in ("new", "worse")},
         "back": [_name(findings[entry["id"]]) for entry in changes["back"]],
         "resolved": [_name(entry) for entry in changes["resolved"] if not entry["waived"]],
-        **{key: [entry["device"] for entry in changes[key]] for key in ("lost", "regained")},
+        "lost": [one["device"] + ("" if one["device"] in judged else f" ({one['reason']})") for one in changes["lost"]],
+        "regained": [entry["device"] for entry in changes["regained"]],
         "offenders": [
             f"{say(language, 'parts', entry['kind'])} SN {entry['serial']} x{entry['count']}"
             for entry in changes["offenders"]
@@ -45,6 +48,8 @@ def waiver_lines(report: dict[str, Any]) -> Iterator[str]:
     for status in ("lapsed", "unused"):
         if names := [f"[{one['match']}]" for one in report.get("waivers", ()) if one["status"] == status]:
             yield say(language, "history", status, names=shorten(names, language, 3))
+    if off := [rule for rule in report.get("profile", {}).get("off", ()) if not RULES.get(rule, {}).get("opt_in")]:
+        yield say(language, "history", "turned_off", names=shorten(off, language, 3))
 
 
 def marks_of(finding: dict[str, Any], language: str) -> list[str]:

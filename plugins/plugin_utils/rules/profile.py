@@ -45,6 +45,8 @@ class Profile:
     off: frozenset[str] = frozenset(rule for rule, entry in RULES.items() if entry.get("opt_in"))
     """The ids of the rules and checks that are off."""
     waivers: tuple[Waiver, ...] = ()
+    inspects: bool = False
+    """Whether every playbook runs the inspection checks, of which `strict` and `vendor` are made."""
 
     @property
     def npu_count(self) -> int | None:
@@ -109,6 +111,7 @@ def _read(path: Path, text: str, heirs: tuple[Path, ...]) -> Profile:
         checks=checks,
         off=off,
         waivers=(*read_waivers(reader, top.get("waivers"), [check.id for check in checks]), *base.waivers),
+        inspects=base.inspects or path in (BUILT_IN["strict"], BUILT_IN["vendor"]),
     )
 
 

@@ -56,7 +56,9 @@ argument_specs:
         type: str
         default: ""
       ascend_stage:
-        description: C(collect) only collects, and C(merge) judges the bundles of the workflow's earlier jobs. C(auto) does all, but in a slice only collects.
+        description:
+          - C(collect) only collects, and C(merge) judges the bundles of the workflow's earlier jobs.
+          - C(auto) does all, but in a slice only collects. C(whole) does all, refuses to be sliced, and may be relaunched.
         type: str
         default: auto
       ascend_archive_url:

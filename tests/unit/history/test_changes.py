@@ -201,3 +201,23 @@ def test_the_summary_and_the_csv_say_what_changed(site, language, words):
         changes = {row[2]: row[-3] for row in csv.reader(stream) if row[-7] in (RX, TX)}
     assert changes == ({"node": "ongoing", "other": "new"} if language == "en" else {"node": "持续", "other": "新增"})
     assert words[2] in render_summary(site.tonight(dim(), weak(name="other")), "").split("\n")[0]
+
+
+def test_a_device_that_leaves_the_inventory_is_told_once_and_its_findings_go_unresolved(site):
+    other, both = host(name="other", extra={"hccn_tool -i 0 -lldp -g": None}), ["node", "other"]
+    site.tonight(dim(), other, fleet=both)
+    reports = [site.tonight(other, fleet=["other"]) for _ in range(2)]
+    assert [(news(report), report["changes"]["unchecked"]) for report in reports] == [(["lost node"], []), ([], [])]
+    assert "node (no longer in the inventory)" in render_summary(reports[0], "")
+    REPORT_SCHEMA.validate(reports[0])
+    assert news(site.tonight(dim(), other, fleet=both)) == ["regained node"]
+    assert [news(site.tonight(other, fleet=["other"], after=nights)) for nights in (1, 40)] == [["lost node"], []]
+    assert news(site.tonight(dim(), other, fleet=both)) == [f"new {RX}", "regained node"]
+
+
+def test_a_limit_or_another_inventory_removes_no_device(site):
+    other = host(name="other", extra={"hccn_tool -i 0 -lldp -g": None})
+    site.tonight(dim(), fleet=["node"])
+    for fleet in (["other"], ["node", "other"]):
+        report = site.tonight(other, fleet=fleet)
+        assert (news(report), len(report["changes"]["unchecked"])) == ([], 1)

@@ -6,7 +6,7 @@ import pytest
 
 from ansible_collections.npuops.ascend.plugins.plugin_utils.history.fit import steady_fall
 from support.evidence import REPORT_SCHEMA, roots
-from support.history import found, news, off
+from support.history import DAY, found, news, off
 from support.outputs import PORT, brief, host, npu_optic, switch, switch_optic
 from support.superpod import XPU_PORTS, a3_host, l1, timeouts
 
@@ -64,13 +64,39 @@ def test_link_downs_are_counted_between_runs(site):
     assert [after(40), after(45), after(51), after(1)] == [[], [], ["counter.link_downs"], []]
 
 
-def test_an_old_ecc_total_is_a_note_until_it_rises(site):
-    first, rerun = site.tonight(memory(double=2)), site.tonight(memory(double=2), after=0.01)
-    assert first["drain"] == rerun["drain"] == ["node"]
-    old = site.tonight(memory(double=2))
-    assert (old["verdict"], old["drain"], found(old, "npu.hbm_ecc")["severity"]) == ("healthy", [], "info")
-    assert site.tonight(memory(double=3))["drain"] == ["node"]
-    assert site.tonight(memory(double=1))["drain"] == ["node"]  # After a reboot.
+def test_an_uncorrectable_error_stays_a_fault_until_it_is_cleared(site):
+    reports = [site.tonight(memory(double=count)) for count in (2, 2, 2, 0)]
+    assert list(map(news, reports)) == [["new npu.hbm_ecc"], [], [], ["resolved npu.hbm_ecc"]]
+    assert [report["drain"] for report in reports] == [["node"]] * 3 + [[]]
+
+
+def test_isolated_pages_stay_over_their_limit_but_old_corrected_errors_become_a_note(site):
+    site.configure("limits: {spare_pages_used: {high_warn: 0}}")
+    assert [rules(site.tonight(memory(pages=1))) for _ in range(3)] == [["npu.pages_isolated"]] * 3
+    site.configure()
+    reports = [site.tonight(memory(single=10**7), after=2) for _ in range(3)]
+    assert [found(report, "npu.single_bit")["severity"] for report in reports[::2]] == ["warning", "info"]
+
+
+def test_a_chip_that_was_not_asked_resolves_nothing(site):
+    site.tonight(memory(double=2))
+    report = site.tonight(host(extra={"npu-smi info -t ecc -i 1": "HBM Double Bit Error Count : 0\n"}))
+    assert (news(report), [one["rule"] for one in report["changes"]["unchecked"]]) == ([], ["npu.hbm_ecc"])
+    assert report["verdict"] == site.tonight(host())["verdict"] == "incomplete"
+
+
+@pytest.mark.parametrize(
+    ("uptime", "total", "expected"),
+    [(DAY + 7200, 5050, []), (3600, 5050, [ERRORS]), (3600, 900, [])],
+    ids=["same_boot", "all_since_the_reboot", "from_training"],
+)
+def test_uptime_shows_a_reboot_that_the_counter_hides(site, uptime, total, expected):
+    def up_for(seconds, errors):
+        stat = f"packet statistics:\nmac_rx_fcs_err_pkt_num:{errors}\n"
+        return host(extra={"cat /proc/uptime": f"{seconds}.00 99.00\n", "hccn_tool -i 0 -stat -g": stat})
+
+    site.tonight(up_for(7200, 5000 if total > 5000 else 100))
+    assert rules(site.tonight(up_for(uptime, total))) == expected
 
 
 def test_corrected_errors_and_isolated_pages_warn_when_they_rise(site):

@@ -44,7 +44,7 @@ def test_a_waived_fault_and_its_effects_are_shown_and_do_not_count(site, match, 
     assert (report["verdict"], report["drain"]) == (("healthy", []) if covers else ("faulty", ["node"]))
     assert report["waivers"][0]["status"] == ("active" if covers else "unused")
     assert ("Waived: node NPU 0" if covers else "Waivers that match nothing") in render_summary(report, "")
-    assert not (site.output / "history").exists()
+    assert not (site.output / "history/runs").exists()
 
 
 def test_it_holds_through_its_last_day_and_is_told_once_when_it_lapses(site):
@@ -70,6 +70,21 @@ def test_other_playbooks_know_how_bad_it_was_when_it_was_waived(site):
     site.tonight(*weak())
     verdicts = [diagnosed(site, *visits)["verdict"] for visits in (weak(), weak(-11), weak(up=False))]
     assert verdicts == ["healthy", "faulty", "faulty"]
+
+
+def test_a_waiver_notices_worsening_where_inspect_never_runs(site):
+    site.configure(waiver())
+    assert [diagnosed(site, *weak(tx))["verdict"] for tx in (-9, -9.5, -11)] == ["healthy", "healthy", "faulty"]
+    (site.output / "history/waived.json").write_text('{"levels": 3}')
+    assert diagnosed(site, *weak(-11))["verdict"] == "healthy"
+
+
+def test_a_waived_module_that_then_dies_is_told(site):
+    site.configure(waiver("device: node, component: NPU 0"))
+    assert site.tonight(host(npu_optic(limits=False, temperature="78 C")), switch())["verdict"] == "healthy"
+    reports = [site.tonight(*weak(-30, up=False)) for _ in range(2)]
+    assert list(map(news, reports)) == [[f"new {TX}"], []]
+    assert [report["drain"] for report in reports] == [["node"]] * 2
 
 
 @pytest.mark.parametrize(

@@ -7,11 +7,12 @@ from datetime import datetime, timedelta, timezone
 import pytest
 
 from ansible_collections.npuops.ascend.plugins.plugin_utils import inspection
+from ansible_collections.npuops.ascend.plugins.plugin_utils.evidence.records import VisitRef
 from ansible_collections.npuops.ascend.plugins.plugin_utils.rules import findings
 from ansible_collections.npuops.ascend.plugins.plugin_utils.rules.profile import load_profile
 from ansible_collections.npuops.ascend.plugins.plugin_utils.tables import load_table
 from support.evidence import coverage_of, report_on, roots, rules_in, visit
-from support.inspecting import cluster_of, found, inspect, switch
+from support.inspecting import asked_all, cluster_of, found, inspect, switch
 from support.outputs import PORT, alarm, bmc, host, link_down_alarm, npu_optic, npu_table, switch_optic
 
 DRIVER = "cat /usr/local/Ascend/driver/version.info"
@@ -179,12 +180,25 @@ def test_unreadable_evidence_is_no_pass(build, command, rule):
     assert any(rule in one.rules and one.matters and one.command == command for one in unchecked)
 
 
-def test_a_command_for_inspection_costs_a_triage_and_an_old_bundle_nothing():
+def test_a_command_for_inspection_costs_a_triage_nothing():
     yesterday = host(age=200_000, name="n1", extra={"df -PTl": df(50)})
     assert report_on(yesterday, node({"df -PTl": "??\n", CARDS: "??\n"}))["verdict"] == "healthy"
-    old = inspect(node({}))
-    assert old["verdict"] == "healthy"
-    assert "df -PTl" in {gap["command"] for gap in coverage_of(old, "n1")["gaps"]}
+
+
+@pytest.mark.parametrize(("collected", "verdict"), [(True, "incomplete"), (False, "healthy")], ids=["live", "dump"])
+def test_a_command_that_was_never_run_is_no_pass_in_a_collection(collected, verdict):
+    device = asked_all(node({}))
+    at = device.time if collected else None
+    captures = [replace(one, time=at) for one in device.captures if one.command != "df -PTl"]
+    report = inspect(VisitRef.of(replace(device, time=at, captures=captures)))
+    assert report["verdict"] == verdict
+    assert ("df -PTl", "missing") in {(gap["command"], gap["problem"]) for gap in coverage_of(report, "n1")["gaps"]}
+
+
+@pytest.mark.parametrize(("text", "verdict"), [("", "healthy"), ("extends: strict", "faulty")])
+def test_strict_brings_its_checks_to_every_playbook(tmp_path, text, verdict):
+    (tmp_path / "p.yml").write_text(text)
+    assert report_on(asked_all(node({"df -PTl": df(83)})), profile=str(tmp_path / "p.yml"))["verdict"] == verdict
 
 
 def test_a_check_that_is_off_needs_no_evidence(tmp_path):

@@ -16,6 +16,7 @@ from ansible_collections.npuops.ascend.plugins.plugin_utils.workflow import read
 from support.command import latest_report
 
 SLICE = {"tower_workflow_job_name": "nightly", "tower_job_template_name": "nightly"}
+RELAUNCH = {"awx_job_launch_type": "relaunch", "awx_job_template_name": "nightly"}
 NODE = {"awx_workflow_job_name": "nightly", "awx_job_template_name": "inspect"}
 
 
@@ -39,6 +40,8 @@ def test_forms_of_a_list(text):
         (NODE, True, "inputs"),
         (SLICE, False, "collect"),
         ({**NODE, "ascend_stage": "Merge"}, False, "merge"),
+        ({**RELAUNCH, "ascend_stage": "whole"}, False, "live"),
+        ({**RELAUNCH, "ascend_stage": "collect"}, False, "collect"),
     ],
 )
 def test_stages(variables, has_inputs, stage):
@@ -47,7 +50,13 @@ def test_stages(variables, has_inputs, stage):
 
 @pytest.mark.parametrize(
     ("variables", "words"),
-    [({**SLICE, "ascend_stage": "merge"}, "is a slice"), (SLICE, "is a slice"), ({"ascend_stage": "marge"}, "'merge'")],
+    [
+        ({**SLICE, "ascend_stage": "merge"}, "is a slice"),
+        ({**SLICE, "ascend_stage": "whole"}, "is a slice"),
+        (RELAUNCH, "whether it was a slice"),
+        (SLICE, "is a slice"),
+        ({"ascend_stage": "marge"}, "'merge'"),
+    ],
 )
 def test_a_slice_judges_nothing_and_a_typo_gets_a_hint(variables, words):
     with pytest.raises(InputError, match=words):
@@ -76,3 +85,11 @@ def test_the_command_inspects_inputs_without_ansible(tmp_path, monkeypatch, caps
     assert main(["inspect", *map(str, arguments)]) == 1
     assert latest_report(tmp_path / "out", "latest-inspect")["findings"][0]["change"] == "new"
     assert "The link is down" in capsys.readouterr().out and "npuops_" in metrics.read_text()
+
+
+def test_a_healthy_run_that_is_not_recorded_is_no_success(tmp_path, capsys):
+    (tmp_path / "n1.txt").write_text("link status: UP\n")
+    (tmp_path / "out/history").mkdir(parents=True)
+    (tmp_path / "out/history/runs").touch()
+    assert main(["inspect", "--output", str(tmp_path / "out"), str(tmp_path / "n1.txt")]) == 3
+    assert latest_report(tmp_path / "out")["verdict"] == "healthy" and "not in the history" in capsys.readouterr().out

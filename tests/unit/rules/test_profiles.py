@@ -5,6 +5,7 @@ import re
 import pytest
 
 from ansible_collections.npuops.ascend.plugins.plugin_utils.errors import InputError
+from ansible_collections.npuops.ascend.plugins.plugin_utils.report.summary import render_summary
 from ansible_collections.npuops.ascend.plugins.plugin_utils.rules.findings import RULES
 from ansible_collections.npuops.ascend.plugins.plugin_utils.rules.profile import Profile, load_profile
 from ansible_collections.npuops.ascend.plugins.plugin_utils.simulator.cluster import build_cluster
@@ -125,6 +126,14 @@ def test_turning_off_every_root_cause_loses_no_other_finding(write):
     }
 
 
-def test_a_diagnosis_without_any_rule_is_refused_rather_than_healthy():
-    with pytest.raises(InputError, match=r"profile vendor: .*use inspect"):
-        report_on(host(up=False), profile="vendor")
+def test_a_diagnosis_without_any_rule_is_refused_rather_than_healthy(tmp_path):
+    (tmp_path / "p.yml").write_text("checks: {off: '*', on: disk.full}")
+    with pytest.raises(InputError, match=r"p.yml: .*use inspect"):
+        report_on(host(up=False), profile=str(tmp_path / "p.yml"))
+
+
+def test_vendor_runs_its_checks_in_a_diagnosis_and_the_summary_says_what_is_off():
+    report = report_on(switch(switch_optic(rx=-20)), profile="vendor")
+    assert {rule.partition(".")[0] for rule in rules_in(report)} == {"port"}
+    assert "Turned off by the profile" in render_summary(report, "")
+    assert "Turned off" not in render_summary(report_on(host()), "")
