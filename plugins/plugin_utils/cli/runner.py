@@ -47,9 +47,9 @@ def run(
 
     with tempfile.TemporaryDirectory(prefix="npuops-") as scratch:
         pipe = Path(scratch, "orders")
-        settings = {"suppress_output_file": True, "suppress_ansible_output": True, "pexpect_timeout": 1}
-        config = CommandConfig(private_data_dir=scratch, settings=settings)
+        config = CommandConfig(private_data_dir=scratch, quiet=True)
         config.prepare_run_command(sys.executable, ["-I", str(Path(__file__).with_name("launcher.py")), str(pipe)])
+        config.suppress_output_file = True  # Passed as a setting, this is dropped unless a settings file exists.
         # Only its callback is taken. It would also turn host key checking off, and replace the fact cache.
         callbacks = [
             *configured.get("DEFAULT_CALLBACK_PLUGIN_PATH", ()),

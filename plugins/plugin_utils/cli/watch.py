@@ -38,6 +38,11 @@ def watching(progress_file: Path, language: str, brief: bool) -> Iterator[Show]:
         yield _plain(brief)
 
 
+def _news(text: str) -> str:
+    """A task that went well may still carry a warning."""
+    return "\n".join(line for line in text.splitlines() if line.startswith(_ALERT_MARKS))
+
+
 def _plain(brief: bool) -> Show:
     alerted = False
 
@@ -45,7 +50,8 @@ def _plain(brief: bool) -> Show:
         nonlocal alerted
         # Before the play starts, an error comes line by line, as events of no particular kind.
         alerted = kind == "verbose" and (alerted or text.startswith(_ALERT_MARKS))
-        if text and not (brief and kind in _ROUTINE):
+        text = _news(text) if brief and kind in _ROUTINE else text
+        if text:
             stream = sys.stderr if alerted or kind in _ALERTS else sys.stdout
             print(clean_terminal(text), file=stream, flush=True)
         alerted = alerted and not text.startswith("[WARNING]")
@@ -81,7 +87,8 @@ def _bars(progress_file: Path, language: str) -> Iterator[Show]:
                 progress.refresh()
 
     def show(kind: str, text: str) -> None:
-        if text.strip() and kind not in (*_ROUTINE, "playbook_on_stats"):
+        text = _news(text) if kind in (*_ROUTINE, "playbook_on_stats") else text
+        if text.strip():
             failed = kind == "error" or kind.endswith(("failed", "unreachable"))
             style = "red" if failed else "yellow" if kind in _ALERTS else ""
             progress.console.print(Text(clean_terminal(text).strip("\n"), style), soft_wrap=True)
