@@ -9,11 +9,11 @@ import shutil
 import subprocess
 import sys
 import sysconfig
-import tempfile
 from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
+from ..files import scratch_folder
 from ..handover import PROGRESS_FILE_VARIABLE, RESULT_FILE_VARIABLE, read_result
 from . import runner
 from .status import EXIT_STATUS
@@ -84,7 +84,7 @@ def run_playbook(options: argparse.Namespace) -> int:
     if getattr(options, "encrypted", False) and not _has_vault_password(options.ansible_arguments, configured):
         command.append("--ask-vault-pass")
     in_rounds = "acceptance" in (options.command, getattr(options, "demo_task", None))
-    with tempfile.TemporaryDirectory(prefix="npuops-") as scratch:
+    with scratch_folder() as scratch:
         result_file, progress_file = Path(scratch, "result.json"), Path(scratch, "progress")
         environment = _environment(options.command, result_file, configured)
 

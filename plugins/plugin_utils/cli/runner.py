@@ -7,7 +7,6 @@ import os
 import re
 import signal
 import sys
-import tempfile
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
@@ -45,9 +44,9 @@ def run(
         show(event.get("event", ""), event.get("stdout", ""))
         return False  # Do not store it.
 
-    with tempfile.TemporaryDirectory(prefix="npuops-") as scratch:
+    with scratch_folder() as scratch:
         pipe = Path(scratch, "orders")
-        config = CommandConfig(private_data_dir=scratch, quiet=True)
+        config = CommandConfig(private_data_dir=str(scratch), quiet=True)
         config.prepare_run_command(sys.executable, ["-I", str(Path(__file__).with_name("launcher.py")), str(pipe)])
         config.suppress_output_file = True  # Passed as a setting, this is dropped unless a settings file exists.
         # Only its callback is taken. It would also turn host key checking off, and replace the fact cache.

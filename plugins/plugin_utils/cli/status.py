@@ -8,6 +8,7 @@ import traceback
 from collections.abc import Callable, Collection
 
 from ..errors import InputError
+from ..shortages import shortage_in
 from .wording import printable
 
 EXIT_STATUS = {"healthy": 0, "faulty": 1, "incomplete": 3}
@@ -32,7 +33,10 @@ def guarded(action: Callable[[], int]) -> int:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return OWN_ERROR
-    except Exception:
+    except Exception as error:
+        if shortage := shortage_in(error):
+            print(f"npuops: {shortage}", file=sys.stderr)
+            return WRONG_CALL
         # Python's own status for a crash is 1, which here means "faulty".
         traceback.print_exc()
         print("npuops: this is a defect in npuops; please report it with the lines above", file=sys.stderr)

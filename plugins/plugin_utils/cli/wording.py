@@ -57,9 +57,10 @@ def wrap(text: str, width: int) -> list[str]:
     lines = []
     for paragraph in printable(text).split("\n"):
         lines.append("")
+        indent = "    " if paragraph.startswith(" ") else ""
         for word in _WORD.findall(paragraph):
             if lines[-1].strip() and cells(lines[-1] + word.rstrip()) > width:
-                lines.append("")
+                lines.append(indent)
             lines[-1] += word
     return [line.rstrip() for line in lines]
 
