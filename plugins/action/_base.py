@@ -9,6 +9,8 @@ from ansible.plugins.action import ActionBase
 
 from ..plugin_utils.answers import read_answer
 from ..plugin_utils.errors import InputError
+from ..plugin_utils.shortages import shortage_in
+from ..plugin_utils.text import printable_lines
 
 
 class LibraryAction(ActionBase):  # type: ignore[misc]
@@ -25,7 +27,11 @@ class LibraryAction(ActionBase):  # type: ignore[misc]
         try:
             return {"changed": False, **act(arguments, task_vars or {})}
         except InputError as error:
-            raise AnsibleActionFail(str(error)) from None
+            raise AnsibleActionFail(printable_lines(str(error))) from None
+        except Exception as error:
+            if shortage := shortage_in(error):
+                raise AnsibleActionFail(shortage) from None
+            raise
 
     def act(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
         raise NotImplementedError
@@ -34,4 +40,4 @@ class LibraryAction(ActionBase):  # type: ignore[misc]
         return {"skipped": True, "msg": "check mode contacts no device"}
 
     def show(self, text: str) -> None:
-        self._display.display(text)
+        self._display.display(printable_lines(text))

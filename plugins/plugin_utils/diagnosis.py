@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import tempfile
 import time
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
@@ -19,6 +18,7 @@ from .errors import InputError
 from .evidence.bundle import list_bundles, read_bundle
 from .evidence.records import Device, Problem, Visit, VisitRef
 from .evidence.trial_store import is_run
+from .files import scratch_folder
 from .history.baselines import Baselines
 from .history.comparison import Comparison
 from .history.ledger import Ledger
@@ -74,8 +74,8 @@ def diagnose(
     if not apart and (bundle or not settings.inputs):
         paths += list_bundles(settings.output)
     paths += [bundle] if bundle else []
-    with tempfile.TemporaryDirectory(prefix="npuops-") as scratch:
-        inputs = read_inputs(paths, Path(scratch), keywords(settings.profile))
+    with scratch_folder() as scratch:
+        inputs = read_inputs(paths, scratch, keywords(settings.profile))
         if settings.inputs and not bundle and not (inputs.visits or inputs.logs or inputs.runs):
             raise InputError(_why_unusable(inputs, settings))
         if bundle and not is_acceptance:
@@ -104,9 +104,9 @@ def inspect(
     now = time.time() if now is None else now
     collected = bundles is not None or not settings.inputs
     stored = list_bundles(settings.output)[-MOST_EARLIER_BUNDLES:] if collected else []
-    with tempfile.TemporaryDirectory(prefix="npuops-") as scratch:
+    with scratch_folder() as scratch:
         paths = [*settings.inputs, *(stored if bundles is None else bundles)]
-        inputs = read_inputs(paths, Path(scratch), keywords(settings.profile))
+        inputs = read_inputs(paths, scratch, keywords(settings.profile))
         if not (collected or inputs.visits or inputs.logs or inputs.runs):
             raise InputError(_why_unusable(inputs, settings))
         _expect(inputs, inventory, now if bundles is not None else None)

@@ -13,6 +13,7 @@ _PAGER = re.compile(
 _WRAPPED_ECHO = " \x1b[1D"
 _ESCAPE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[()][0-9A-B]|[=>])")
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ufeff]")
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _SECRET_NAME = r"(?:passw(?:or)?d|secret|token|(?:api|access|secret)[-_]?key)"
 _SECRET = re.compile(
     r"((?:community|passw(?:or)?d|secret|\bkey)\w{0,20} ?= ?)[^\s,;)]+"
@@ -58,6 +59,15 @@ def mask_secrets(text: str) -> str:
     if not _MAY_BE_SECRET.search(text.lower()):
         return text
     return _SECRET.sub(lambda match: f"{match[match.lastindex or 0]}***", text)
+
+
+def printable(text: str) -> str:
+    """One line that cannot steer a terminal."""
+    return _UNPRINTABLE.sub(" ", text)
+
+
+def printable_lines(text: str) -> str:
+    return "\n".join(map(printable, text.split("\n")))
 
 
 def _apply_backspaces(text: str) -> str:

@@ -111,7 +111,7 @@ def _parse(server: Server, step: Step, trial: Trial) -> tuple[Fact[Any] | None, 
         return fact, trouble("test_unreadable", data.unread[0])
     # `--dg` may tell of a bad verdict by its status too.
     if capture.exit_status and not (isinstance(data, shapes.DmiDiagnosis) and _has_bad_word(data)):
-        return fact, halted or Attempt(0, fact.quote(), text=f"exit status {capture.exit_status}", problem="test_error")
+        return fact, halted or Attempt(0, fact.quote(), text=f"rc={capture.exit_status}", problem="test_error")
     return fact, halted
 
 

@@ -23,7 +23,7 @@ switch: {en: "Switches ({count}):", zh: "交换机（{count} 台）："}
 twice: {en: twice, zh: 读取两次}
 else: {en: "if refused: {command}", zh: "被拒绝时改用：{command}"}
 flagged: {en: "L1 switches, for flagged ports", zh: L1 交换机，仅限异常端口}
-logs: {en: "Job logs are looked for on {names}, in:", zh: "在 {names} 的以下位置查找作业日志："}
+logs: {en: "Job logs are looked for on {names}, in:", zh: "在 {names} 的以下位置查找任务日志："}
 deep: {en: "Asked for, on {names}:", zh: "按要求在 {names} 上执行："}
 link_down: {en: "Loopback test of {names}, if idle. It takes the link down:", zh: "对 {names} 执行环回测试（须空闲），链路会中断："}
 dumps: {en: "BMC dumps, which may hold secrets: {path}", zh: "BMC 一键收集日志（可能含敏感信息）：{path}"}

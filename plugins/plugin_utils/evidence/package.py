@@ -12,9 +12,11 @@ from typing import Any
 
 from ..errors import InputError
 from ..files import make_folder, write_text
+from ..shortages import raise_shortage
 from .bundle import read_device, visit_files
 from .logs import LogFile
 from .records import Capture, Problem, Visit
+from .stored import DAMAGE, checked, read_json, read_stored
 from .trial_store import read_host, write_host
 from .trials import AcceptanceRun
 
@@ -70,7 +72,7 @@ def write_package(folder: Path, circumstances: Circumstances, contents: Contents
 def read_package(folder: Path) -> Package:
     evidence = folder / EVIDENCE
     try:
-        manifest = json.loads((folder / MANIFEST).read_bytes())
+        manifest = read_json(folder / MANIFEST)
         if manifest["format"] > FORMAT:
             raise InputError(f"support package format {manifest['format']} is newer than this release; upgrade npuops")
         contents = Contents(
@@ -80,8 +82,9 @@ def read_package(folder: Path) -> Package:
         )
         given = manifest["circumstances"]
         numbers = {key: float(given[key]) for key in ("time", "max_age")}
-        return Package(folder, Circumstances(**{**given, **numbers}), contents)
-    except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:
+        return Package(folder, checked(Circumstances(**{**given, **numbers})), contents)
+    except DAMAGE as error:
+        raise_shortage(error)
         raise InputError(f"the support package is damaged ({error}); copy or make it again") from error
 
 
@@ -96,7 +99,7 @@ def _write_lines(path: Path, lines: list[str]) -> int:
 
 
 def _read_lines(path: Path, count: int) -> list[str]:
-    lines = path.read_bytes().decode("utf-8", "replace").split("\n")[:-1]
+    lines = read_stored(path).decode("utf-8", "replace").split("\n")[:-1]
     if len(lines) != count:
         raise ValueError(f"{path.name} has {len(lines)} of {count} lines")
     return lines
@@ -119,8 +122,8 @@ def _read_visit(evidence: Path, number: int, record: dict[str, Any]) -> Visit:
     captures = []
     for entry in record["captures"]:
         output = "\n".join(lines[slice(*entry.pop("lines"))])
-        captures.append(Capture(**{**entry, "output": output, "problem": _problem(entry)}))
-    return Visit(device, record["time"], captures, _problem(record), record["detail"], record["clock"])
+        captures.append(checked(Capture(**{**entry, "output": output, "problem": _problem(entry)})))
+    return checked(Visit(device, record["time"], captures, _problem(record), record["detail"], record["clock"]))
 
 
 def _problem(record: dict[str, Any]) -> Problem | None:
@@ -139,7 +142,7 @@ def _write_log(evidence: Path, number: int, log: LogFile) -> dict[str, Any]:
 
 def _read_log(evidence: Path, number: int, record: dict[str, Any]) -> LogFile:
     count = record.pop("line_count")
-    log = LogFile(**record)
+    log = checked(LogFile(**record))
     rows = (row.split(":", 1) for row in _read_lines(_log_file(evidence, number, log), count))
     log.lines = [(int(line), text) for line, text in rows]
     return log
@@ -153,4 +156,4 @@ def _write_run(evidence: Path, number: int, run: AcceptanceRun) -> dict[str, Any
 
 def _read_run(evidence: Path, number: int, record: dict[str, Any]) -> AcceptanceRun:
     hosts = [read_host(evidence / f"acceptance-{number}", read_device(entry)) for entry in record["hosts"]]
-    return AcceptanceRun(record["name"], record["time"], record["level"], hosts)
+    return checked(AcceptanceRun(record["name"], record["time"], record["level"], hosts))

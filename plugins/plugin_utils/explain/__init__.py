@@ -5,8 +5,8 @@ from __future__ import annotations
 import difflib
 
 from ..errors import InputError
-from ..report.summary import printable
 from ..report.wording import check_language
+from ..text import printable
 from .entries import by_name, by_number, listed_numbers, say
 
 __all__ = ["explain", "terms"]

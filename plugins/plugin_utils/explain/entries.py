@@ -68,7 +68,10 @@ def by_name(language: str) -> dict[str, list[Entry]]:
         for origin in ("code", "console")
     ]
     ranks = load_table(rank_wording.__file__, "wording.yml")
-    worded = [(f"job.{name}", one, ranks["advice"][one.get("advice", name)]) for name, one in ranks["rules"].items()]
+    worded = [
+        (f"job.{name}", one, ranks["advice"].get(one.get("advice", name), ranks["advice"]["victims"]))
+        for name, one in ranks["rules"].items()
+    ]
     slow = load_table(slowdown.__file__, "wording.yml")
     worded += [(rule, one["summary"], one["advice"]) for rule, one in slow.items() if rule.startswith("job.")]
     entries += [
@@ -95,8 +98,8 @@ def by_number(term: str, language: str) -> list[Entry]:
     match = _HEX.fullmatch(term)
     number = int(match[1] or match[2], 16) if match else int(term) if re.fullmatch(r"\d{9,10}", term) else None
     entries = [] if number is None or number >> 32 else list(_events(number, language))
-    if term in _listed_codes() or (_CODE.fullmatch(term) and not entries):
-        return [_code(term, language), *(entries if len(term) > 6 else ())]
+    if not term.startswith("0X") and (term in _listed_codes() or (_CODE.fullmatch(term) and not entries)):
+        return [_code(term, language)]
     if entries or number is None or number >> 32 or len(term) < 8:
         return entries
     return list(_unlisted(f"{number:08X}", language))
@@ -133,7 +136,7 @@ def _signatures(space: str, digits: str, language: str) -> Iterator[Entry]:
     fault, is_known = catalogue.fault_of_id(space, digits)
     if is_known:
         part = family(Mention(space, digits, digits))
-        meaning = " ".join(filter(None, (fault.summary[language], part and say(language, "part", text=part[language]))))
+        meaning = fault.summary[language] + (f" {say(language, 'part', text=part[language])}" if part else "")
         yield Entry(digits if space == "mindie" else f"0x{digits}", _SPACES[space], meaning, fault.advice[language])
 
 

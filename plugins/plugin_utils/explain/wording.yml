@@ -6,7 +6,7 @@ phrases:
   when: {en: "Reported when: {text}.", zh: "触发条件：{text}。"}
   part: {en: "It concerns: {text}.", zh: "涉及：{text}。"}
   rule: {en: rule, zh: 诊断规则}
-  signature: {en: fault in a job's logs, zh: 作业日志故障特征}
+  signature: {en: fault in a job's logs, zh: 任务日志故障特征}
   code: {en: error code, zh: 错误码}
   family: {en: error code that is not listed; this is its family, zh: 未收录的错误码，以下为其所属类别}
   npu_event: {en: NPU event, zh: NPU 故障事件}
@@ -23,7 +23,7 @@ phrases:
 
 # What stands for a finding's own values. Any other is shown as an ellipsis.
 blanks:
-  here: {en: the reported place, zh: 故障位置}
+  here: {en: the reported part, zh: 故障部件}
   peer: {en: the far end, zh: 对端}
   root: {en: the root cause, zh: 根因}
   roots: {en: the root node, zh: 根因节点}

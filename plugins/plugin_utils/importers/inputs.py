@@ -18,8 +18,9 @@ from ..evidence.package import Package, is_package, read_package
 from ..evidence.records import VisitRef
 from ..evidence.trial_store import is_run, read_run
 from ..evidence.trials import AcceptanceRun
-from ..text import clean_terminal, decode
-from .archives import MAX_ENTRY_BYTES, MAX_NESTING, Budget, Refusal, is_archive, is_workbook, unpack
+from ..shortages import raise_shortage
+from ..text import clean_terminal
+from .archives import MAX_DEPTH, MAX_ENTRY_BYTES, MAX_NESTING, Budget, Refusal, is_archive, is_workbook, unpack
 from .dumps.dump import Dump
 from .dumps.files import InputFile, place_of, stem
 from .dumps.gather import Dumps, refusal_for
@@ -105,7 +106,7 @@ def _read_files(walker: _Walker, paths: Sequence[Path], keywords: Keywords | Non
         if dump:
             used.append(file.name)
     for label, names in spare.items():
-        inputs.ignored += names if len(names) <= _LISTED_PER_DUMP else [f"{label}/* ({len(names)} files)"]
+        inputs.ignored += names if len(names) <= _LISTED_PER_DUMP else [f"{label}/* (x{len(names)})"]
     ordinary, runs = take_trials(saved.visits())
     inputs.runs += runs
     visits = list(map(VisitRef.of, ordinary))
@@ -127,7 +128,7 @@ def _read_text(file: InputFile, dumps: Dumps, saved: SavedFiles, around: Dump | 
     head = file.head(512)
     if is_archive(head) or not _is_text(head):
         return False
-    raw = decode(file.path.read_bytes())
+    raw = file.raw_text()
     is_dump, text = dumps.add_text(file, clean_terminal(raw))
     # Unless a prompt names a device, output that lies inside a dump would become a device of its own.
     if around and (is_deep or not any(section.device for section in split_log(text)[1])):
@@ -160,7 +161,9 @@ class _Walker:
             return
         self.seen[real] = name
         try:
-            if path.is_dir():
+            if len(path.parts) > MAX_DEPTH:
+                self.inputs.refused.append(Refusal(name, "too_many_folders", str(MAX_DEPTH)))
+            elif path.is_dir():
                 self._folder(path, name, nesting)
             elif path.is_file():
                 self._file(path, name, nesting)
@@ -169,6 +172,7 @@ class _Walker:
         except OSError as error:
             self.inputs.refused.append(refusal_for(name, error))
         except InputError as error:
+            raise_shortage(error)
             self.inputs.refused.append(Refusal(name, "damaged", str(error)))
 
     def _folder(self, folder: Path, name: str, nesting: int) -> None:
@@ -234,6 +238,8 @@ class _Walker:
         if nesting >= MAX_NESTING:
             self.inputs.refused.append(Refusal(name, "too_deep", str(MAX_NESTING)))
             return
+        if not nesting:
+            self.budget.begin(path.stat().st_size)
         self._archives += 1
         folder = self._scratch / str(self._archives)
         folder.mkdir()

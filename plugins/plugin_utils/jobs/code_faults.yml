@@ -57,8 +57,8 @@ shared_memory:
             zh: "检查 `df -h /dev/shm`，用 `--shm-size` 扩大共享内存，或减少数据加载进程。"}}
 host_resource:
   {category: host, weight: 74, rank: 15,
-   title: {en: Host storage or a system limit failed the job, zh: 主机存储或系统限额导致作业失败},
-   action: {en: "Check `df -h`, the mounts and `ulimit -a` where the job runs.", zh: "在作业运行环境中检查 `df -h`、挂载点和 `ulimit -a`。"}}
+   title: {en: Host storage or a system limit failed the job, zh: 主机存储或系统限额导致任务失败},
+   action: {en: "Check `df -h`, the mounts and `ulimit -a` where the job runs.", zh: "在任务运行环境中检查 `df -h`、挂载点和 `ulimit -a`。"}}
 killed:
   {category: host, weight: 52, rank: 5, yields: true,
    title: {en: The process was killed from outside, zh: 进程被外部强制终止},
@@ -90,7 +90,7 @@ device_busy:
             zh: "在主机上用 `npu-smi info` 找到占卡的进程或容器，待其退出后重试。"}}
 device_access:
   {category: environment, weight: 64, rank: 15,
-   title: {en: The job cannot open its NPU, zh: 作业无法打开 NPU},
+   title: {en: The job cannot open its NPU, zh: 任务无法打开 NPU},
    action: {en: "Compare `ASCEND_RT_VISIBLE_DEVICES`, which must ascend, with the cards present. Check the device and driver mounts.",
             zh: "核对 `ASCEND_RT_VISIBLE_DEVICES`（须升序）与实际的卡，并检查设备和驱动的挂载。"}}
 driver:
@@ -119,16 +119,16 @@ package:
             zh: 安装报错所指的软件包或库，版本须与框架和 NPU 配套。}}
 surroundings:
   {category: environment, weight: 53, rank: 15, yields: true,
-   title: {en: The job cannot get a file or service that it needs, zh: 作业无法访问所需的文件或服务},
+   title: {en: The job cannot get a file or service that it needs, zh: 任务无法访问所需的文件或服务},
    action: {en: "Check the permissions, the proxy or the port that the line names.", zh: 检查报错所指的权限、代理或端口。}}
 setup:
   {category: environment, weight: 22, rank: 3,
    title: {en: A CANN component or feature is not available, zh: CANN 组件或功能不可用},
    action: {en: "Check that the chip, the driver and the CANN version support what the job asks for.",
-            zh: 确认芯片、驱动和 CANN 版本支持作业所用的功能。}}
+            zh: 确认芯片、驱动和 CANN 版本支持任务所用的功能。}}
 bad_argument:
   {category: user_code, weight: 55, rank: 12,
-   title: {en: The job passed a bad argument, zh: 作业传入了错误的参数},
+   title: {en: The job passed a bad argument, zh: 任务传入了错误的参数},
    action: {en: Correct the argument or path that the line names., zh: 修正报错所指的参数或路径。}}
 exception:
   {category: user_code, weight: 50, rank: 12, yields: true,
@@ -181,11 +181,11 @@ hccl_port:
   {category: communication, weight: 66, rank: 12,
    title: {en: A port that the ranks need is taken, zh: 通信端口被占用},
    action: {en: "Stop the job that holds the port, or move `HCCL_IF_BASE_PORT`, the HCCL socket port ranges or `MASTER_PORT`.",
-            zh: "停止占用端口的作业，或修改 `HCCL_IF_BASE_PORT`、HCCL 端口范围或 `MASTER_PORT`。"}}
+            zh: "停止占用端口的任务，或修改 `HCCL_IF_BASE_PORT`、HCCL 端口范围或 `MASTER_PORT`。"}}
 hccp_start:
   {category: communication, weight: 65, rank: 12,
    title: {en: HCCL's process on the NPU did not start, zh: NPU 侧 HCCP 进程启动失败},
-   action: {en: "End what is left of the last job, wait ten seconds, and start again.", zh: 清理上一个作业的残留进程，等待十秒后重新启动。}}
+   action: {en: "End what is left of the last job, wait ten seconds, and start again.", zh: 清理上一个任务的残留进程，等待十秒后重新启动。}}
 hccl_setting:
   {category: communication, weight: 63, rank: 12,
    title: {en: A communication setting is wrong, zh: 通信配置有误},
@@ -220,7 +220,7 @@ service_error:
    action: {en: "Read the first ERROR in MindIE's debug logs.", zh: 查看 MindIE 调试日志中的第一条 ERROR。}}
 stopped:
   {category: environment, weight: 9, rank: 0, role: symptom,
-   title: {en: The job was told to stop, zh: 作业收到了停止信号},
+   title: {en: The job was told to stop, zh: 任务收到了停止信号},
    action: {en: "Find who sent the signal: the launcher after another rank failed, the scheduler, a user or a closed terminal.",
             zh: 确认信号来源：其他 rank 失败后的启动器、调度器、用户或已关闭的终端。}}
 wrapper:
@@ -230,5 +230,5 @@ wrapper:
             zh: 该行未给出原因，请查看最先失败的进程的输出和 plog。}}
 remark:
   {category: environment, weight: 0, rank: 0, role: note,
-   title: {en: A message that did not stop the job, zh: 未导致作业停止的信息},
-   action: {en: Nothing needs doing unless the job misbehaves., zh: 作业无异常时无需处理。}}
+   title: {en: A message that did not stop the job, zh: 未导致任务停止的信息},
+   action: {en: Nothing needs doing unless the job misbehaves., zh: 任务无异常时无需处理。}}

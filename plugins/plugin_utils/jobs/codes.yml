@@ -17,7 +17,7 @@ codes:
   'EI0015': [connect_timeout, "Not every rank joined the communicator", "并非所有 rank 都加入了通信域"]
   'EI0016': [hccl_setting, "A setting is invalid, or TLS differs between ranks", "配置无效，或各 rank 的 TLS 不一致"]
   'EI0019 EI0020 EJ0003': [hccl_port, "HCCL's port is taken", "HCCL 端口已被占用"]
-  'EJ0001': [hccp_start, "HCCP did not start, often because the last job lingers", "HCCP 未能启动，常因上一个作业尚未退出"]
+  'EJ0001': [hccp_start, "HCCP did not start, often because the last job lingers", "HCCP 未能启动，常因上一个任务尚未退出"]
   'EJ0002': [link_down, "The NPU's network port is down", "NPU 网口处于 down 状态"]
   'EJ0004': [hccl_setting, "An IP address failed its check", "IP 地址校验失败"]
   'EL0001': [device_silent, "The device is absent or abnormal", "设备不存在或状态异常"]

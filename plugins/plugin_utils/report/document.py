@@ -21,7 +21,7 @@ from .acceptance import describe_acceptance
 from .jobs import describe_job, describe_jobs
 from .port_map import describe_devices, describe_hosts, describe_links
 from .translations import differences
-from .wording import LANGUAGES, fill, say, say_age, shorten
+from .wording import LANGUAGES, fill, say, say_age, say_refusal, shorten
 
 FORMAT = 1
 MOST_QUOTES = 24
@@ -163,13 +163,12 @@ class _Writer:
         }
 
     def refusal(self, refusal: Refusal) -> dict[str, Any]:
-        reason = say(self.language, "reasons", refusal.reason)
         return {
             "device": refusal.entry,
             "kind": "file",
             "status": "unreachable",
             "problem": refusal.reason,
-            "reason": f"{reason} ({refusal.detail})" if refusal.detail else reason,
+            "reason": say_refusal(self.language, refusal.reason, refusal.detail),
             "fix": say(self.language, "fixes", refusal.reason),
             "detail": refusal.detail,
             "origin": None,

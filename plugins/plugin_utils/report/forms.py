@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from ..files import replacing, write_text
+from ..shortages import raise_shortage
 from .acceptance_csv import render_acceptance_csv
 from .inspection_csv import render_inspection_errors, render_plan
 from .junit import render_junit
@@ -47,11 +48,16 @@ def write_forms(report: Record, view: Record | None, folder: Path, shown_as: str
             library = (error.name or "").partition(".")[0]
             skipped.append({"file": name, "problem": "no_library", "detail": _LIBRARIES.get(library, library)})
         except Exception as error:  # the diagnosis is worth more than any one form of it
+            raise_shortage(error)
             skipped.append({"file": name, "problem": "failed", "detail": f"{type(error).__name__}: {error}"[:200]})
     if skipped:
         report["skipped"] = skipped
         write_text(folder / REPORT, _render_json(report) + "\n")
-    write_text(folder / SUMMARY, render_summary(report, shown_as or str(folder)) + "\n")
+    write_summary(report, folder, shown_as or str(folder))
+
+
+def write_summary(report: Record, folder: Path, shown_as: str) -> None:
+    write_text(folder / SUMMARY, render_summary(report, shown_as) + "\n")
 
 
 def _forms(report: Record, view: Record | None, folder: Path) -> Iterator[tuple[str, Callable[[Path], None]]]:

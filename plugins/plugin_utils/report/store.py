@@ -12,8 +12,9 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
-from ..files import TEMPORARY_PREFIX, make_folder, write_text, writing_to
-from .forms import REPORT, stamp_of, write_forms
+from ..files import TEMPORARY_PREFIX, make_folder, scratch_folder, write_text, writing_to
+from ..shortages import raise_shortage
+from .forms import REPORT, stamp_of, write_forms, write_summary
 from .translations import translated
 from .wording import LANGUAGES, check_language
 
@@ -26,9 +27,14 @@ _ADDED_LATER: dict[str, Any] = {"acceptance": None, "changes": None, "series": [
 
 
 def save_report(report: dict[str, Any], output: Path) -> Path:
-    """Write every form of `report` into a new folder, and only then make it the latest."""
-    folder = _new_folder(make_folder(output / "reports"), f"{stamp_of(report)}-{report['playbook']}")
-    write_report(report, folder)
+    """Write every form of `report` into a new folder. It appears, and becomes the latest, only once it is whole."""
+    reports, stem = make_folder(output / "reports"), f"{stamp_of(report)}-{report['playbook']}"
+    with scratch_folder(reports) as draft:
+        folder = _free_place(reports, stem)
+        write_report(report, draft, str(folder))
+        while not _move(draft, folder):
+            folder = _free_place(reports, stem)
+            write_summary(report, draft, str(folder))
     for name in (f"latest-{report['playbook']}", "latest"):
         _point(output / name, folder)
     return folder
@@ -88,28 +94,33 @@ def read_beside(folder: Path, name: str) -> Any:
         return json.loads(path.read_bytes())
     except FileNotFoundError:
         return None
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, RecursionError) as error:
         raise InputError(f"{path} cannot be read ({error}); copy it again, or diagnose anew") from error
 
 
-def _new_folder(parent: Path, name: str) -> Path:
+def _free_place(parent: Path, name: str) -> Path:
     names = itertools.chain([name], (f"{name}-{number}" for number in itertools.count(2)))
-    with writing_to(parent):
-        while True:
-            folder = parent / next(names)
-            try:
-                folder.mkdir(mode=0o700)
-            except FileExistsError:
-                continue
-            return folder
+    return next(parent / one for one in names if not os.path.lexists(parent / one))
+
+
+def _move(draft: Path, folder: Path) -> bool:
+    """False if another run has taken the name meanwhile."""
+    with writing_to(folder):
+        try:
+            draft.rename(folder)
+        except OSError:
+            if not os.path.lexists(folder):
+                raise
+            return False
+    return True
 
 
 def _point(link: Path, folder: Path) -> None:
     fresh = link.with_name(TEMPORARY_PREFIX + secrets.token_hex(4))
     with writing_to(link):
-        if not _symlink(fresh, folder.relative_to(link.parent)):
-            shutil.copytree(folder, fresh)
         try:
+            if not _symlink(fresh, folder.relative_to(link.parent)):
+                shutil.copytree(folder, fresh)
             # A copy is swapped in two steps, between which another run may put its own there.
             for tries_left in reversed(range(SWAP_TRIES)):
                 try:
@@ -149,6 +160,7 @@ def _symlink(link: Path, target: Path) -> bool:
         return False
     try:
         link.symlink_to(target, target_is_directory=True)
-    except OSError:
+    except OSError as error:
+        raise_shortage(error)
         return False
     return True

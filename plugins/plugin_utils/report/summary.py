@@ -8,6 +8,8 @@ from collections import Counter, defaultdict
 from typing import Any
 
 from ..evidence.clean import Cleaned
+from ..handover import screen_width
+from ..text import printable
 from .changes import change_lines, is_news, marks_of, waiver_lines
 from .wording import say, say_age, shorten
 
@@ -15,8 +17,7 @@ WIDTH = 118
 CULPRIT_LINES = 24
 """Culprits are spelt out while they fit in this many lines; the rest are counted."""
 MOST_GAPS = 4
-_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-_WORD = re.compile(r"[!-~]+ *|.[，。；：、）]*")
+_WORD = re.compile(r"[!-~]+[，。；：、）]* *|.[，。；：、）]*")
 
 
 def render_summary(report: dict[str, Any], folder: str) -> str:
@@ -155,21 +156,16 @@ def _footnotes(report: dict[str, Any]) -> list[str]:
     return lines
 
 
-def printable(text: str) -> str:
-    """One line that cannot steer a terminal."""
-    return _UNPRINTABLE.sub(" ", text)
-
-
 def _cut(text: str, most: int) -> str:
     return text if len(text) <= most else text[:most] + "..."
 
 
 def _wrap(text: str, indent: int = 0) -> list[str]:
     """Wrap by columns on the screen. textwrap would count a Chinese character as one, and not break between two."""
-    lines, width = [""], 0
+    lines, width, most = [""], 0, min(WIDTH, screen_width() or WIDTH)
     for word in _WORD.findall(printable(text)):
         size = sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in word)
-        if width + size > WIDTH and lines[-1].strip():
+        if width + size > most and lines[-1].strip():
             lines.append(" " * indent)
             width = indent
         lines[-1] += word

@@ -29,6 +29,12 @@ def say(language: str, group: str, key: str, /, **values: Any) -> str:
     return fill(PHRASES[group][key], language, values)
 
 
+def say_refusal(language: str, reason: str, detail: str) -> str:
+    """What a library says of a damaged file is in English. In Chinese it is left to the `detail` of report.json."""
+    said = say(language, "reasons", reason)
+    return f"{said} ({detail})" if detail and (language == "en" or reason != "damaged") else said
+
+
 def say_age(language: str, seconds: float) -> str:
     """Use the largest unit of which there are two."""
     for unit, length in (("days", 86400), ("hours", 3600), ("minutes", 60)):

@@ -268,7 +268,7 @@ ready_a_spare:
   zh: 为 {here} 准备备件，并在下次停机时用 ascend-dmi 测试其 HBM。
 reset_when_idle:
   en: Reset {here} when no job uses it, so that the pages are taken out of use.
-  zh: 在没有作业时复位 {here}，使这些内存页完成隔离。
+  zh: 在没有任务时复位 {here}，使这些内存页完成隔离。
 reseat_card:
   en: Power-cycle the server; if the link stays as it is, check the slot's BIOS settings, then reseat {here} and its riser or cable.
   zh: 将服务器下电再上电；链路仍未恢复则检查该槽位的 BIOS 设置，再重新插拔 {here} 及其转接卡或线缆。
@@ -289,16 +289,16 @@ part_addresses:
   zh: 对照地址规划核查 {here} 与 {peer}，用 hccn_tool 为配置错误的一方设置正确地址。
 align_setting:
   en: When no job runs, use hccn_tool to give all NPUs that work together the same setting. Start at {here}.
-  zh: 在没有作业时，用 hccn_tool 统一协同工作的所有 NPU 的配置，从 {here} 开始。
+  zh: 在没有任务时，用 hccn_tool 统一协同工作的所有 NPU 的配置，从 {here} 开始。
 sync_clock:
   en: Check the time source and the time zone of {here}.
   zh: 检查 {here} 的时间同步源和时区。
 free_disk:
   en: Free space on {here}. Old job logs, core dumps and container images are the usual cause.
-  zh: 清理 {here} 的空间。常见原因是旧的作业日志、core 文件和容器镜像。
+  zh: 清理 {here} 的空间。常见原因是旧的任务日志、core 文件和容器镜像。
 follow_plan:
   en: When no job runs, plug the fibres in as planned, starting at {here}. If the change was meant, correct the plan.
-  zh: 在没有作业时按规划重新插接光纤，从 {here} 开始；若属有意变更，请修正布线规划。
+  zh: 在没有任务时按规划重新插接光纤，从 {here} 开始；若属有意变更，请修正布线规划。
 see_links:
   en: Check the names in the plan, that both ends are in the inventory, and that LLDP is on.
   zh: 核对布线规划中的名称，确认两端设备都在清单中且已开启 LLDP。

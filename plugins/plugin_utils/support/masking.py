@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 from ..evidence.records import Capture
 from ..importers.secrets import without_secrets
+from ..jobs.matching import any_of
 from ..parsers import identify
 from ..text import clean_terminal, mask_secrets
 
@@ -20,12 +21,14 @@ _SPOKEN_SECRET = re.compile(
     r"|\b(?:irreversible-cipher|cipher|community (?:read|write)(?: cipher)?|password (?:simple|plain)|sshpass -p) +"
     r"|\bipmitool\b.{0,200}? -P +)(?!\*\*\*)[^\s,;)]+"
 )
+_HINTS = ("pass", "secret", "token", "community", "cipher", "ipmitool", "key", "authorization", "://", "hf_")
+"""Each form of secret has one of these, and they are far quicker to look for."""
 
 
 class Mask:
     def __init__(self, strangers: Iterable[str]) -> None:
         """A name without a digit or a hyphen, such as `host`, may also be a word of the output, and stays."""
-        names = sorted({name for name in strangers if len(name) > 1 and re.search(r"[\d-]", name)} - {""})
+        names = sorted({name for name in strangers if len(name) > 1 and re.search(r"[\d-]", name)})
         names = [name for name in names if not name.isdecimal()]
         self._aliases = {
             name.lower(): f"198.18.{number >> 8 & 255}.{number & 255}"
@@ -33,7 +36,7 @@ class Mask:
             else f"other-{number}"
             for number, name in enumerate(names, 1)
         }
-        either = "|".join(map(re.escape, sorted(names, key=len, reverse=True))) or "(?!)"
+        either = any_of(self._aliases).pattern if names else "(?!)"
         self._names = re.compile(rf"(?<![A-Za-z0-9-])(?<!\d\.)(?:{either})(?![A-Za-z0-9-]|\.\d)", re.IGNORECASE)
 
     def __call__(self, value: T) -> T:
@@ -53,7 +56,9 @@ class Mask:
         return self._text(value) if isinstance(value, str) and not isinstance(value, Enum) else value
 
     def _text(self, text: str) -> str:
-        text = "\n".join(_SPOKEN_SECRET.sub(r"\1***", mask_secrets(line)) for line in text.split("\n"))
+        lowered = text.lower()
+        if any(hint in lowered for hint in _HINTS):
+            text = "\n".join(_SPOKEN_SECRET.sub(r"\1***", mask_secrets(line)) for line in text.split("\n"))
         return self._names.sub(self._alias, text)
 
     def _alias(self, match: re.Match[str]) -> str:

@@ -6,7 +6,6 @@ import difflib
 import hashlib
 import os
 import shutil
-import tempfile
 import zipfile
 from collections.abc import Sequence
 from dataclasses import replace
@@ -16,22 +15,22 @@ from typing import Any, NamedTuple
 from ..diagnosis import judge_inputs
 from ..errors import InputError
 from ..evidence.package import MANIFEST, Circumstances, write_package
-from ..files import make_folder, replacing, write_text, writing_to
+from ..files import make_folder, replacing, scratch_folder, write_text, writing_to
 from ..importers.inputs import read_inputs
 from ..report.document import Occasion
 from ..report.forms import stamp_of
 from ..report.store import read_beside, read_report, write_report
-from ..report.summary import printable
 from ..report.translations import adopt
 from ..report.wording import LANGUAGES, check_language, fill, shorten
 from ..settings import read_settings
 from ..tables import load_table
+from ..text import printable
 from .masking import Mask
 from .selection import Fault, Reach, Record, Store, choose, matches
 from .sources import copy_profile, narrow_site, reopen, without_evidence
 
 NOTE = "README.txt"
-_ALIKE = ("severity", "caused_by", "suspect", "part", "peer", "codes")
+_ALIKE = ("severity", "caused_by", "suspect", "part", "peer", "codes", "summary")
 
 
 class Packed(NamedTuple):
@@ -48,12 +47,12 @@ def pack(folder: Path, wanted: Sequence[str] = (), archive: Path | None = None, 
     sources = read_beside(folder, "sources")
     if not sources:
         raise InputError(_say(language, "no_sources", folder=folder))
-    with tempfile.TemporaryDirectory(prefix="npuops-") as scratch:
+    with scratch_folder() as scratch:
         try:
             store, circumstances, gone = reopen(folder, report, sources, make_folder(Path(scratch, "in")))
         except (KeyError, TypeError, ValueError) as error:
             raise InputError(_say(language, "no_sources", folder=folder)) from error
-        if lost := without_evidence(faults, store.behind(faults)):
+        if lost := without_evidence(faults, store.behind(faults), bool(gone)):
             names, paths = [fault.id for fault in lost], gone or sources["paths"]
             key = "gone" if gone else "changed"
             raise InputError(_say(language, key, names=shorten(names, language, 3), paths=shorten(paths, language, 3)))
@@ -74,19 +73,24 @@ class _Draft:
     def settle(self) -> None:
         """Widen the evidence of each fault until it shows as it did, and nothing shows that did not."""
         known = {finding["id"] for finding in self._report["findings"]}
+        best: dict[Fault, tuple[int, Reach]] = {}
         while True:
             false = [one for one in self._again["findings"] if one["id"] not in known and one["severity"] != "info"]
             misread = {finding["device"] for finding in false}
-            short = {*self._missed(), *(one for one in self._faults if not one.reach and one.devices & misread)}
-            if not (short := {fault for fault in short if fault.reach < Reach.FLEET}):
+            short = []
+            for fault in self._faults:
+                flaws = 2 * self._differences(fault) + (not fault.reach and bool(fault.devices & misread))
+                best[fault] = min(best.get(fault, (flaws, fault.reach)), (flaws, fault.reach))
+                short += [fault] if flaws and fault.reach < Reach.FLEET else []
+            if not short:
                 break
             for fault in short:
                 fault.reach = Reach(fault.reach + 1)
             self._judge()
-        if hopeless := self._missed():
-            # These rest on the history, which other devices' evidence does not replace.
-            for fault in hopeless:
-                fault.reach = Reach.DEVICES
+        # More evidence is no help to a fault that rests on the history.
+        if any(fault.reach != reach for fault, (_, reach) in best.items()):
+            for fault, (_, reach) in best.items():
+                fault.reach = reach
             self._judge()
 
     def finish(self, source: Path) -> None:
@@ -98,6 +102,8 @@ class _Draft:
         }
         report = adopt(self._again, told)
         del report["sources"]
+        places = {(place["device"], place["component"]) for fault in self._faults for place in fault.places}
+        report["series"] = [one for one in self._report["series"] if (one["device"], one["component"]) in places]
         if any(finding["severity"] != "info" and not finding["waived"] for finding in report["findings"]):
             report["verdict"] = "faulty"
         write_report(report, make_folder(self.folder / "report"), shown_as="report/")
@@ -108,7 +114,7 @@ class _Draft:
         lists = {
             "devices": sorted(self._packed & self._related),
             "compared": sorted(self._mask(list(self._packed - self._related))),
-            "not_repeated": [fault.id for fault in self._missed()],
+            "not_repeated": [fault.id for fault in self._faults if self._differences(fault)],
         }
         lines = [_say(language, key, names=shorten(names, language, 12)) for key, names in lists.items() if names]
         return [_say(language, "count", count=len(self._faults)), *lines]
@@ -125,6 +131,8 @@ class _Draft:
         self._packed |= {host.device.name for run in contents.runs for host in run.hosts}
         records = [*self._report["devices"], *(one for one in self._report["coverage"] if one["kind"] != "file")]
         records += [link[end] for link in self._report["links"] for end in "ab"]
+        for server in (self._report["acceptance"] or {}).get("servers", ()):
+            records += [{"device": server["device"], "serial": one["serial"]} for one in (server, *server["chips"])]
         own, others = (
             {
                 str(one[key]).lower()
@@ -146,13 +154,12 @@ class _Draft:
         settings = read_settings(language=self._report["language"])
         self._again = judge_inputs(read_inputs([self.folder], self.folder), settings, occasion)
 
-    def _missed(self) -> list[Fault]:
+    def _differences(self, fault: Fault) -> int:
         again = {finding["id"]: finding for finding in self._again["findings"]}
-
-        def shows(finding: Record) -> bool:
-            return finding["id"] in again and all(again[finding["id"]][key] == finding[key] for key in _ALIKE)
-
-        return [fault for fault in self._faults if not all(map(shows, fault.findings))]
+        told = self._mask(fault.findings)
+        return sum(
+            key not in again.get(one["id"], ()) or again[one["id"]][key] != one[key] for one in told for key in _ALIKE
+        )
 
 
 def _faults(report: Record, wanted: Sequence[str]) -> list[Fault]:

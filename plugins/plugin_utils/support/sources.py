@@ -66,8 +66,8 @@ def _as_judged(ref: VisitRef, listed: Device | None) -> VisitRef:
     return VisitRef(device, ref.time, load)
 
 
-def without_evidence(faults: Sequence[Fault], contents: Contents) -> list[Fault]:
-    """The faults of which no quoted line is to be found any more."""
+def without_evidence(faults: Sequence[Fault], contents: Contents, strict: bool) -> list[Fault]:
+    """The faults of which no quoted line is to be found any more; if `strict`, none of one of their devices."""
     captures = [(visit.device.name, capture) for visit in contents.visits for capture in visit.captures]
     for host in (host for run in contents.runs for host in run.hosts):
         tried = [capture for trial in host.trials for capture in (trial.capture, *trial.samples) if capture]
@@ -82,7 +82,11 @@ def without_evidence(faults: Sequence[Fault], contents: Contents) -> list[Fault]
         found += [quote(log, *row) for log in contents.logs if log.path == where for row in log.lines if row[0] == line]
         return any(one.text == cited["text"] or (cited["text"] and cited["text"] in one.text) for one in found)
 
-    return [fault for fault in faults if not any(map(is_there, fault.quotes))]
+    def is_lost(fault: Fault) -> bool:
+        found = {cited["device"] for cited in fault.quotes if is_there(cited)}
+        return not found or (strict and any(cited["device"] not in found for cited in fault.quotes))
+
+    return list(filter(is_lost, faults))
 
 
 def narrow_site(site: dict[str, list[Record]], names: Collection[str]) -> dict[str, list[Record]]:
@@ -104,7 +108,7 @@ def copy_profile(name: str, folder: Path, number: int = 0) -> str:
     path, copy = Path(name), f"profile-{number}.yml"
 
     def beside(node: Any) -> Path:
-        return path.parent / os.path.expanduser(node.value.replace("\\", "/"))
+        return path.parent / os.path.expanduser(str(node.value).replace("\\", "/"))
 
     top = yaml.compose(decode(path.read_bytes()), yaml.SafeLoader)
     sections = {key.value.lower(): (key, value) for key, value in top.value} if top and top.value else {}

@@ -133,7 +133,7 @@ def test_spare_files_of_a_dump_take_one_line_and_make_no_device(read):
     spare = {f"dump_info/LogDump/{n}.txt": "link status: DOWN\n" for n in range(30)}
     inputs = read(under("b1", bmc_dump() | spare) | {"notes.txt": "Hello."})
     assert whole(inputs) == {"b1": ""}
-    assert [name.partition("/in/")[2] for name in inputs.ignored] == ["notes.txt", "b1/dump_info/* (30 files)"]
+    assert [name.partition("/in/")[2] for name in inputs.ignored] == ["notes.txt", "b1/dump_info/* (x30)"]
 
 
 def test_text_and_log_bundle_are_one_switch_and_hold_no_secret(read):

@@ -20,6 +20,7 @@ rules:
     zh: "{roots} 最先记录故障，没有 rank 因等待其他 rank 而超时。"
   roce_retry:
     category: network
+    advice: retry_one_link
     en: "RoCE links reached the retransmission limit ({count}): {links}."
     zh: "{count} 条 RoCE 链路重传超次：{links}。"
   tls_differs:
@@ -28,6 +29,7 @@ rules:
     zh: "{roots} 的 TLS 开关与其他 NPU 不一致，无法建链。"
   tls_split:
     category: environment
+    advice: tls_differs
     en: The NPUs' TLS switches differ, and the logs show no minority.
     zh: 各 NPU 的 TLS 开关不一致，日志中看不出哪一方是少数。
   heartbeat_lost:

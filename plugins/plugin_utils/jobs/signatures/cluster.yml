@@ -40,7 +40,7 @@ job.container_killed:
   role: note
   summary:
     en: A container was killed by force, as also happens when a job is deleted.
-    zh: 容器被强制终止，删除作业时也会如此。
+    zh: 容器被强制终止，删除任务时也会如此。
   advice:
     en: Look for an out-of-memory kill or an eviction at that time.
     zh: 查看当时是否发生内存不足或驱逐。
@@ -131,10 +131,10 @@ job.scheduler_capacity:
   role: note
   summary:
     en: A job waited because the cluster had too few free NPUs.
-    zh: 集群空闲 NPU 不足，作业在排队。
+    zh: 集群空闲 NPU 不足，任务在排队。
   advice:
     en: If the job never started, ask for fewer NPUs or bring back unhealthy nodes.
-    zh: 若作业一直未启动，请减少申请数量或恢复异常节点。
+    zh: 若任务一直未启动，请减少申请数量或恢复异常节点。
   match:
     volcano_scheduler:
       - enqueue failed ... require npu num is ... but cluster npu num is
@@ -145,10 +145,10 @@ job.pod_creation:
   rank_as_cause: 5
   summary:
     en: Volcano could not create a pod of a job.
-    zh: Volcano 未能创建作业的 Pod。
+    zh: Volcano 未能创建任务的 Pod。
   advice:
     en: Correct the job's manifest or quota as the line says.
-    zh: 按该行提示修正作业配置或配额。
+    zh: 按该行提示修正任务配置或配额。
   match:
     volcano_controller:
       - Failed to create pod ... for Job

@@ -24,7 +24,7 @@ job.device_os_memory:
     zh: NPU 设备侧系统内存不足。
   advice:
     en: Shrink the job or its data queues, and end leftover processes.
-    zh: 减小作业或数据队列规模，并结束残留进程。
+    zh: 减小任务或数据队列规模，并结束残留进程。
   ids:
     npu: '8C2FA001'
   match:
@@ -111,7 +111,7 @@ job.device_process_exit:
   role: symptom
   summary:
     en: The job's helper process on the NPU ended or lost its channel.
-    zh: 作业在 NPU 上的子进程退出或通道中断。
+    zh: 任务在 NPU 上的子进程退出或通道中断。
   advice:
     en: Look for an earlier fault on this host or on a peer.
     zh: 查找本机或对端更早发生的故障。

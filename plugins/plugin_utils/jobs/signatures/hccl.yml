@@ -26,7 +26,7 @@ job.hccl_port:
     zh: HCCL 无法监听其端口。
   advice:
     en: End the job that holds the port, or move HCCL_IF_BASE_PORT or the socket port ranges.
-    zh: 结束占用端口的作业，或修改 HCCL_IF_BASE_PORT 或端口范围。
+    zh: 结束占用端口的任务，或修改 HCCL_IF_BASE_PORT 或端口范围。
   match:
     process:
       - ra socket listen start fail ... return

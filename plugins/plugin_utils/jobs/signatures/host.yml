@@ -11,7 +11,7 @@ job.host_oom_kill:
     zh: 主机或容器内存耗尽，内核杀死了进程。
   advice:
     en: See which process the line names; lower the job's use of host memory or raise the container's limit.
-    zh: 确认被杀的进程；降低作业的主机内存用量或调高容器限额。
+    zh: 确认被杀的进程；降低任务的主机内存用量或调高容器限额。
   match:
     kernel:
       - Memory cgroup out of memory
@@ -27,7 +27,7 @@ job.host_memory_pressure:
     zh: 内核内存紧张。
   advice:
     en: Check the host's free memory while the job runs.
-    zh: 在作业运行时检查主机剩余内存。
+    zh: 在任务运行时检查主机剩余内存。
   match:
     kernel:
       - page allocation failure
@@ -195,7 +195,7 @@ job.host_upkeep:
     zh: 主机记录了僵尸进程、irqbalance 异常或 inotify 数量不足。
   advice:
     en: No action for this job; have it checked at the next maintenance.
-    zh: 本次作业无需处理；下次维护时检查。
+    zh: 本次任务无需处理；下次维护时检查。
   match:
     system:
       - zombie process

@@ -214,7 +214,7 @@ job.npu_restarted:
     zh: NPU 完成启动。
   advice:
     en: If a job was running then, find out who or what reset the chip.
-    zh: 若当时有作业在运行，请查明芯片被复位的原因。
+    zh: 若当时有任务在运行，请查明芯片被复位的原因。
   ids:
     npu: '8C2FA009'
 

@@ -11,7 +11,7 @@ job.device_oom:
     zh: NPU 显存不足。
   advice:
     en: Look for other processes on the card; then lower the batch size or the memory that the job reserves.
-    zh: 先确认卡上没有其他进程，再减小 batch size 或作业预留的显存。
+    zh: 先确认卡上没有其他进程，再减小 batch size 或任务预留的显存。
   match:
     process:
       - 'DevMemAllocHugePageManaged failed:'

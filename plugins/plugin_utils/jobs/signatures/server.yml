@@ -34,7 +34,7 @@ job.host_corrected_errors:
     zh: 主机已纠正硬件错误或隔离了内存页。
   advice:
     en: No action for this job; have it checked at the next maintenance.
-    zh: 本次作业无需处理；下次维护时检查。
+    zh: 本次任务无需处理；下次维护时检查。
   match:
     kernel:
       - ready to call notify chain to isolate page
@@ -152,7 +152,7 @@ job.server_disk_alarm:
     zh: BMC 存在硬盘或 RAID 卡告警。
   advice:
     en: Check the array and replace the failed part; act at once if the job uses that disk.
-    zh: 检查阵列并更换故障部件；若作业使用该盘则立即处理。
+    zh: 检查阵列并更换故障部件；若任务使用该盘则立即处理。
   ids:
     server: '02000007 02000009 0200000B 02000013 0200001F 02000027 02000029 0200002B 0200002D 06000025'
 
@@ -176,7 +176,7 @@ job.server_part_alarm:
     zh: BMC 存在传感器、风扇或辅助部件告警。
   advice:
     en: No action for this job; have it checked at the next maintenance.
-    zh: 本次作业无需处理；下次维护时检查。
+    zh: 本次任务无需处理；下次维护时检查。
   ids:
     server: >-
       00000089 02000017 0500000D 05000009 24000011 08000045 080000ED 080000D7 080000D5 080000DB 080000EB 080000C9
