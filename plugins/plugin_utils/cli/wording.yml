@@ -9,7 +9,7 @@ options:
     zh: 报告和帮助的语言
   profile:
     en: default, strict, vendor, or a YAML file of limits, checks and waivers
-    zh: default、strict、vendor，或包含阈值、检查项和豁免的 YAML 文件
+    zh: default、strict、vendor，或包含门限、检查项和豁免的 YAML 文件
   max-age:
     en: "collected evidence older than this is stale, such as 30m or 2d (default: 6h)"
     zh: 采集时间早于此时长的证据视为过期，如 30m、2d（默认：6h）
@@ -21,10 +21,10 @@ options:
     zh: CSV 格式的布线规划，用于定位已 down 链路的对端
   job:
     en: "read only this job's pods and log folders: namespace/name, a name or a pattern"
-    zh: 只读取该作业的 Pod 和日志目录：命名空间/名称、名称或通配模式
+    zh: 只读取该任务的 Pod 和日志目录：命名空间/名称、名称或通配模式
   job-logs:
     en: more folders, files or globs on the hosts that hold job logs, separated by commas
-    zh: 主机上其他存放作业日志的目录、文件或通配路径，用逗号分隔
+    zh: 主机上其他存放任务日志的目录、文件或通配路径，用逗号分隔
   since:
     en: "skip logs that were last written longer ago, such as 2h or 3d (default: 24h)"
     zh: 跳过最后写入时间早于此时长的日志，如 2h、3d（默认：24h）
@@ -87,7 +87,7 @@ options:
     zh: 含归档主机公钥的 known_hosts 文件
   out-of-service:
     en: declare that no scheduler will place jobs on these hosts
-    zh: 声明调度器不会向这些主机下发作业
+    zh: 声明调度器不会向这些主机下发任务
   retest:
     en: run again only what failed or is incomplete in the newest run
     zh: 只重测最近一次验收中失败或未完成的项
@@ -296,7 +296,7 @@ help:
       用法：npuops [--language en|zh] [命令 ...]；不带命令时进入控制台。
   tasks:
     en: "Tasks:"
-    zh: 任务：
+    zh: 功能：
   vendor:
     en: "Commands of ascend-fd-tk, which may follow one another on a line:"
     zh: ascend-fd-tk 的命令，可在一行中串联：
@@ -392,7 +392,7 @@ notes:
     zh: 该目录中没有 LLD.xlsx，报告无法从中获得机房和机柜信息。
   thresholds:
     en: Its threshold_config.json is NOT read. Put your limits in a profile, and name that with --profile.
-    zh: 注意：不会读取其中的 threshold_config.json。请将阈值写入 profile 文件，并用 --profile 指定。
+    zh: 注意：不会读取其中的 threshold_config.json。请将门限写入 profile 文件，并用 --profile 指定。
   devices_from:
     en: "Devices: {path}"
     zh: "连接文件：{path}"
@@ -486,7 +486,7 @@ guide:
     zh: 遇到了什么情况？（按 Ctrl-C 退出向导）
   job:
     en: A training or inference job failed or hangs
-    zh: 训练或推理作业失败、卡住
+    zh: 训练或推理任务失败、卡住
   link:
     en: A link, optic or NPU seems faulty, or an alarm came
     zh: 链路闪断、降 lane，光模块或 NPU 疑似故障，或收到告警
@@ -507,7 +507,7 @@ guide:
     zh: 数据在哪里？
   live:
     en: On the devices, which this machine reaches by SSH (they are only read)
-    zh: 在设备上，本机可通过 SSH 登录（只读，不影响作业）
+    zh: 在设备上，本机可通过 SSH 登录（只读，不影响任务）
   saved:
     en: In logs or dumps on this machine
     zh: 日志或导出文件已在本机
@@ -525,7 +525,7 @@ guide:
     zh: conn.ini 或清单的路径：
   which_job:
     en: "The job's name (Enter for all recent jobs): "
-    zh: 作业名（直接回车表示近期所有作业）：
+    zh: 任务名（直接回车表示近期所有任务）：
   which_logs:
     en: "Its log folder on the hosts (Enter for the usual places): "
     zh: 主机上的日志目录（直接回车表示常见位置）：
@@ -540,7 +540,7 @@ guide:
     zh: 打开报告目录中的 report.html 查看证据。需要向厂商提单时，用 support 打包。
   after_plan:
     en: "That was the plan; no test ran. When the hosts are free of jobs, type: acceptance --allow load"
-    zh: 以上只是测试计划，尚未执行测试。确认主机上没有作业后，输入：acceptance --allow load
+    zh: 以上只是测试计划，尚未执行测试。确认主机上没有任务后，输入：acceptance --allow load
   written:
     en: |-
       A job failed, or a link or NPU seems faulty:
@@ -554,7 +554,7 @@ guide:
       An error code:
         npuops explain EI0002
     zh: |-
-      作业失败，或链路、NPU 疑似故障：
+      任务失败，或链路、NPU 疑似故障：
         npuops set_conn_config conn.ini auto_collect_diag
       日志或导出文件已在本机：
         npuops diagnose 目录
