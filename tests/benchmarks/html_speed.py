@@ -22,7 +22,7 @@ from support.trials import Bench, judged  # noqa: E402
 
 COPIES = 32
 NAME = re.compile(r"\b(?:node|bmc|leaf|spine)-(?=\d)|\bR(?=\d\d\b)|\bSIM(?=[0-9A-F]{6})")
-PAINTED = "() => new Promise((done) => requestAnimationFrame(() => setTimeout(() => done(performance.now()))))"
+PAINTED = "() => new Promise((done) => requestAnimationFrame(() => setTimeout(done)))"
 ACTIONS = {
     "open an incident": "document.querySelector('.incident').unfold()",
     "search the fleet": "box = document.querySelector('#fleet input'); box.value = 'node-7-'; "
@@ -63,11 +63,17 @@ def measure(report, path, browser):
     print(f"  {'size':18}{path.stat().st_size / 1e6:6.1f} MB")
     print(f"  {'render (CPU)':18}{time.process_time() - began:6.2f} s")
     page = browser.new_page()
-    page.goto(path.as_uri())
-    print(f"  {'load and paint':18}{page.evaluate(PAINTED) / 1000:6.2f} s")
-    for name, script in ACTIONS.items():
-        start = page.evaluate(f"() => {{ const start = performance.now(); {script}; return start }}")
-        print(f"  {name:18}{(page.evaluate(PAINTED) - start) / 1000:6.2f} s")
+    session, spent = page.context.new_cdp_session(page), 0.0
+    session.send("Performance.enable", {"timeDomain": "threadTicks"})
+    for name, script in {"load and paint": None, **ACTIONS}.items():
+        began = time.monotonic()
+        page.evaluate(f"() => {{ {script} }}") if script else page.goto(path.as_uri())
+        page.evaluate(PAINTED)
+        waited, before = time.monotonic() - began, spent
+        spent = next(
+            one["value"] for one in session.send("Performance.getMetrics")["metrics"] if one["name"] == "TaskDuration"
+        )
+        print(f"  {name:18}{waited:6.2f} s, of which {spent - before:.2f} s on the page's thread")
     page.close()
 
 

@@ -6,13 +6,14 @@ from dataclasses import replace
 from datetime import datetime
 from functools import cache
 from pathlib import Path
+from unittest.mock import patch
 
 from ansible_collections.npuops.ascend.plugins.plugin_utils.diagnosis import judge_inputs
 from ansible_collections.npuops.ascend.plugins.plugin_utils.evidence.records import Device, Problem, Visit, VisitRef
 from ansible_collections.npuops.ascend.plugins.plugin_utils.importers.inputs import Inputs, read_inputs
 from ansible_collections.npuops.ascend.plugins.plugin_utils.jobs.keywords import keywords
+from ansible_collections.npuops.ascend.plugins.plugin_utils.report import store
 from ansible_collections.npuops.ascend.plugins.plugin_utils.report.document import Occasion
-from ansible_collections.npuops.ascend.plugins.plugin_utils.report.store import BESIDE, read_beside
 from ansible_collections.npuops.ascend.plugins.plugin_utils.report.translations import translated
 from ansible_collections.npuops.ascend.plugins.plugin_utils.settings import read_settings
 from ansible_collections.npuops.ascend.plugins.plugin_utils.simulator.cluster import build_cluster
@@ -34,7 +35,7 @@ waivers:
 def sample(kind, language):
     """The result is shared, so copy it before changing it."""
     report = _diagnosed(kind)
-    own = {key: value for key, value in report.items() if key not in BESIDE}
+    own = {key: value for key, value in report.items() if key not in store.BESIDE}
     return translated(own, report["translations"].get(language, []), language), report["view"]
 
 
@@ -92,10 +93,11 @@ def _inspection(folder):
     nights = Nights(Spec(seed=6, hosts=1, switches=2, started_at=datetime(2026, 1, 1, 2, 30).timestamp()))
     nights.fade(nights.npu("node-01", 3), from_dbm=2.0, db_a_night=0.64)
     nights.npu("node-01", 6).module.temperature = 78
-    for night in range(1, 6):
-        nights.advance()
-        outcome = inspect_tonight(nights, settings, off=["bmc-01"] if night == 5 else [])
-    return {**outcome.report, **{name: read_beside(outcome.folder, name) for name in BESIDE}}
+    with patch.object(store, "write_forms"):  # Five workbooks would take most of the time.
+        for night in range(1, 6):
+            nights.advance()
+            outcome = inspect_tonight(nights, settings, off=["bmc-01"] if night == 5 else [])
+    return {**outcome.report, **{name: store.read_beside(outcome.folder, name) for name in store.BESIDE}}
 
 
 KINDS = {

@@ -9,7 +9,7 @@ from .incidents import Incidents
 from .words import Record, Words, figure, profile_name, zoned
 
 BINS = 40
-MOST_OUTLIERS, MOST_TROUBLES = 8, 40
+MOST_OUTLIERS, MOST_TROUBLES = 5, 40
 MOST_WITH_CURVES = 64
 """Servers whose curves are kept, those that did not pass first. A server's curves weigh more than all else of it."""
 _RESULTS = ("fail", "incomplete", "pass", "recorded", "not_applicable")
@@ -79,6 +79,9 @@ def _histograms(record: Record, words: Words) -> list[Record]:
         for index, group in enumerate(record["groups"])
         if group["values"]
     ]
+    titles = Counter(group["title"] for group in groups)
+    for group in (group for group in groups if titles[group["title"]] > 1):
+        group["title"] = " · ".join([group["title"], *group["kind"].split(" | ")[2:]])
     return sorted(groups, key=lambda group: not group["outliers"])
 
 
@@ -142,7 +145,7 @@ def _test(name: str, results: list[Record], words: Words) -> Record:
     return {
         "name": name,
         "status": status,
-        "passed": sum(result["status"] == "pass" for result in results),
+        "alike": sum(result["status"] == status for result in results),
         "count": len(results),
         "flaky": any(result["flaky"] for result in results),
         "measured": _span([result["value"] for result in results], unit),

@@ -22,7 +22,7 @@ from .overview import describe_gaps, describe_overview
 from .words import Record, Words
 
 HERE = Path(__file__).parent
-STYLES = ("base", "overview", "incidents", "link", "job", "fleet", "charts", "acceptance", "print")
+STYLES = ("theme", "base", "lists", "overview", "incidents", "link", "job", "fleet", "charts", "acceptance", "print")
 SCRIPTS = ("dom", "lists", "charts", "link", "trends", "incidents", "device", "fleet", "sheet", "acceptance", "main")
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.FileSystemLoader(HERE / "templates"),

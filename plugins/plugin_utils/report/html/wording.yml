@@ -196,6 +196,7 @@ fleet:
   any_kind: {en: All devices, zh: 全部设备}
   shown: {en: "{shown} of {total} devices", zh: "{shown}/{total} 台设备"}
   no_rack: {en: Rack not known, zh: 机柜未知}
+  shapes: {en: "Squares are hosts, circles BMCs, and bars switches. Search or filter to see names.", zh: 方形为主机，圆形为 BMC，长条为交换机；搜索或筛选后显示名称。}
   also_unchecked: {en: Stripes mark any device that was not checked in full., zh: 带斜纹的设备均未完整检查。}
   not_in_evidence: {en: "It is named by other evidence, and was not read itself.", zh: 该设备仅在其他证据中被提及，本身未被读取。}
   logs_only: {en: "Only its job logs were read, not its hardware.", zh: 仅读取了该节点的任务日志，未检查硬件。}
@@ -303,7 +304,7 @@ sheet:
   measured: {en: Measured, zh: 测量值}
   limit: {en: Limit, zh: 门限}
   source: {en: Decided by, zh: 判定依据}
-  passed: {en: Passed, zh: 通过数}
+  tests: {en: Tests, zh: 测试结果}
   result: {en: Result, zh: 结果}
   note: {en: Note, zh: 说明}
   no_tests: {en: No test gave a result., zh: 没有任何测试结果。}

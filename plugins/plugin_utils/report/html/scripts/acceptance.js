@@ -4,13 +4,17 @@ const CURVES = { power_w: 40, temperature_c: 10, frequency_mhz: 200 };
 const MARKED_LINES = ["first", "second", "third"];
 
 function drawDistribution(group) {
-  const keys = Object.entries(group.lines).map(([kind, value]) => keyOf(kind, `${say(`acceptance.${kind}`)} ${figure(value)}`));
+  const keys = Object.entries(group.lines).map(([kind, value]) =>
+    keyOf(kind, `${say(`acceptance.${kind}`)} ${figure(value)}`),
+  );
   const card = chartCard(
     group.title,
     say("acceptance.count", group),
     histogram(group),
     el("p.keys", keys, !("floor" in group.lines) && el("span.key", say("acceptance.no_floor"))),
-    group.outliers.map(([value, place, status]) => el("p.outlier", resultBadge(status), el("span", place), el("b", figure(value)))),
+    group.outliers.map(([value, place, status]) =>
+      el("p.outlier", resultBadge(status), el("span", place), el("b", figure(value))),
+    ),
     group.more > 0 && el("p.quiet", say("page.more", { count: group.more })),
   );
   return withAttributes(card, { title: group.kind });
@@ -18,7 +22,10 @@ function drawDistribution(group) {
 
 /** Shades compare with the median, since the two chips of one card are far faster than any other pair. */
 function drawMatrix(matrix) {
-  const sorted = matrix.values.flat().filter(known).sort((a, b) => a - b);
+  const sorted = matrix.values
+    .flat()
+    .filter(known)
+    .sort((a, b) => a - b);
   const median = sorted[Math.floor(sorted.length / 2)];
   const failed = new Set(matrix.failed.map(String));
   const cell = (value, source, target) => {
@@ -32,7 +39,11 @@ function drawMatrix(matrix) {
     ...matrix.chips.map((target, column) => cell(matrix.values[row][column], source, target)),
   ]);
   const title = say(matrix.bidirectional ? "acceptance.p2p_both" : "acceptance.p2p");
-  return el("figure.chart.matrix", el("figcaption", el("b", title), el("small", matrix.test)), table(["NPU", ...matrix.chips], rows));
+  return el(
+    "figure.chart.matrix",
+    el("figcaption", el("b", title), el("small", matrix.test)),
+    table(["NPU", ...matrix.chips], rows),
+  );
 }
 
 /** The chips that did not pass get a line of their own kind. */
@@ -52,29 +63,50 @@ function drawCurves(run, server) {
     const title = say(`readings.${name}`);
     const keys = [
       marked.map((one) => keyOf(kindOf(one), `NPU ${one.chip}`)),
-      others.length > 0 && keyOf("plain", say(marked.length ? "acceptance.other_chips" : "acceptance.all_chips", { count: others.length })),
+      others.length > 0 &&
+        keyOf(
+          "plain",
+          say(marked.length ? "acceptance.other_chips" : "acceptance.all_chips", { count: others.length }),
+        ),
     ];
     const xText = (value) => say(`acceptance.${run.axis}`, { value });
     return chartCard(title, "", lineChart(title, lines, { xText, least }), el("p.keys", keys));
   });
-  return charts.some(Boolean) && [el("h3", say("acceptance.curves", run), " ", el("span.quiet", say(`acceptance.by_${run.axis}`))), el("div.charts", charts)];
+  return (
+    charts.some(Boolean) && [
+      el("h3", say("acceptance.curves", run), " ", el("span.quiet", say(`acceptance.by_${run.axis}`))),
+      el("div.charts", charts),
+    ]
+  );
 }
 
 function drawServer(server) {
   const headings = ["sheet.result", "sheet.test", "acceptance.part", "sheet.measured", "sheet.limit", "sheet.note"];
   const troubles = server.troubles.map(([status, ...rest]) => [resultBadge(status), ...rest]);
   return [
-    troubles.length > 0 && [el("h3", say("acceptance.troubles")), table(headings.map((key) => say(key)), troubles)],
+    troubles.length > 0 && [
+      el("h3", say("acceptance.troubles")),
+      table(
+        headings.map((key) => say(key)),
+        troubles,
+      ),
+    ],
     server.more > 0 && el("p.quiet", say("page.more_in_json", { count: server.more })),
     server.matrices.length > 0 && [
       el("h3", "P2P"),
       el("div.matrices", server.matrices.map(drawMatrix)),
       el("p.quiet.small", say("acceptance.matrix_key")),
     ],
-    server.series ? server.series.map((run) => drawCurves(run, server)) : el("p.quiet", say("acceptance.curves_left_out")),
+    server.series
+      ? server.series.map((run) => drawCurves(run, server))
+      : el("p.quiet", say("acceptance.curves_left_out")),
     el(
       "div.preview",
-      el("div.heading", el("h3", say("sheet.title")), button(say("sheet.print"), () => printOnly([drawSheet(server)]))),
+      el(
+        "div.heading",
+        el("h3", say("sheet.title")),
+        button(say("sheet.print"), () => printOnly([drawSheet(server)])),
+      ),
       drawSheet(server),
     ),
   ];
@@ -96,7 +128,8 @@ function drawServerRow(server) {
 function startAcceptance() {
   const record = stored("acceptance");
   if (!record) return;
-  if (record.groups.length) pagedList(find("#distributions"), record.groups, { draw: drawDistribution, page: 6, printsAll: true });
+  if (record.groups.length)
+    pagedList(find("#distributions"), record.groups, { draw: drawDistribution, page: 6, printsAll: true });
   pagedList(find("#servers .rows"), record.servers, {
     draw: drawServerRow,
     page: 25,

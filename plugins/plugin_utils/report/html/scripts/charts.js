@@ -67,7 +67,11 @@ function histogram(group) {
     const left = 14 + index * step;
     const bar = (count, foot, kind) =>
       count > 0 &&
-      svg("rect", { x: left, y: foot - tall(count), width: step - 1, height: tall(count), class: kind }, svg("title", {}, count));
+      svg(
+        "rect",
+        { x: left, y: foot - tall(count), width: step - 1, height: tall(count), class: kind },
+        svg("title", {}, count),
+      );
     return [
       bar(over, base, "bar"),
       bar(under, base - tall(over), "bar under"),

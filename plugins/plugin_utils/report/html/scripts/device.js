@@ -33,7 +33,12 @@ function drawPort({ index, end }, incidents) {
     el("b", near.component, known(near.macro) && ` · ${say("link.macro")} ${near.macro}`),
     el("span", far ? `↔ ${far.device} ${far.component ?? ""}` : say("link.unknown_end")),
     el("code.quiet", near.serial),
-    el("span", near.state && say(`link.${near.state}`), " ", incident && badge(incident.state, say(`states.${incident.state}`))),
+    el(
+      "span",
+      near.state && say(`link.${near.state}`),
+      " ",
+      incident && badge(incident.state, say(`states.${incident.state}`)),
+    ),
   );
   return onDemand(el("details.port", summary), () => drawLink(link, incident?.link));
 }
@@ -53,7 +58,15 @@ function showDevice(device) {
   const numbers = device.incidents || [];
   const incidents = numbers.map((number) => stored("incidents")[number - 1]);
   const ports = portsOf(device.name).sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }));
-  const columns = ["link.chip", "facts.model", "facts.serial", "fleet.health", "readings.temperature_c", "fleet.single_bit", "fleet.double_bit"];
+  const columns = [
+    "link.chip",
+    "facts.model",
+    "facts.serial",
+    "fleet.health",
+    "readings.temperature_c",
+    "fleet.single_bit",
+    "fleet.double_bit",
+  ];
   const name = el(
     "h2",
     { id: "device-name" },
@@ -63,12 +76,28 @@ function showDevice(device) {
   dialog.replaceChildren(
     el(
       "div",
-      el("div.heading", name, button(say("page.close"), () => dialog.close())),
+      el(
+        "div.heading",
+        name,
+        button(say("page.close"), () => dialog.close()),
+      ),
       facts({ rack: device.rack, ...device.facts, collected: device.collected }),
       device.gap ? drawGap(device.gap) : device.saved && el("p.notice", say("fleet.saved")),
       numbers.length > 0 && [el("h3", say("fleet.incidents")), numbers.map(mention)],
-      device.npus && [el("h3", "NPU"), table(columns.map((key) => say(key)), device.npus.map((npu) => npu.map((value) => value ?? "–")))],
-      ports.length > 0 && [el("h3", say("fleet.ports")), el("div.rows", ports.map((port) => drawPort(port, incidents)))],
+      device.npus && [
+        el("h3", "NPU"),
+        table(
+          columns.map((key) => say(key)),
+          device.npus.map((npu) => npu.map((value) => value ?? "–")),
+        ),
+      ],
+      ports.length > 0 && [
+        el("h3", say("fleet.ports")),
+        el(
+          "div.rows",
+          ports.map((port) => drawPort(port, incidents)),
+        ),
+      ],
       device.facts?.l1 && el("p.aside.quiet", say("fleet.fixed_links")),
     ),
   );

@@ -56,14 +56,33 @@ const badge = (state, text) => el(`span.badge.${state}`, sign(), text);
 
 function table(headings, rows) {
   const cell = (value) => (value instanceof HTMLTableCellElement ? value : el("td", value));
-  const head = el("thead", el("tr", headings.map((heading) => el("th", { scope: "col" }, heading))));
-  return el("div.wide", el("table", head, el("tbody", rows.map((row) => el("tr", row.map(cell))))));
+  const head = el(
+    "thead",
+    el(
+      "tr",
+      headings.map((heading) => el("th", { scope: "col" }, heading)),
+    ),
+  );
+  return el(
+    "div.wide",
+    el(
+      "table",
+      head,
+      el(
+        "tbody",
+        rows.map((row) => el("tr", row.map(cell))),
+      ),
+    ),
+  );
 }
 
 /** Labelled values, by their keys under `facts` in the wording. */
 function facts(values) {
   const entries = Object.entries(values).filter(([, value]) => known(value) && value !== "");
-  return el("dl.facts", entries.map(([key, value]) => el("div", el("dt", say(`facts.${key}`)), el("dd", value))));
+  return el(
+    "dl.facts",
+    entries.map(([key, value]) => el("div", el("dt", say(`facts.${key}`)), el("dd", value))),
+  );
 }
 
 /** Draws the body of a `details` when it is first opened. Its `unfold()` opens it at once. */

@@ -27,14 +27,26 @@ function groupBy(items, keyOfItem) {
 function drawCell(device) {
   const title = `${device.name}: ${say(`states.${device.state}`)}${device.gap ? ` (${device.gap.reason})` : ""}`;
   const attributes = { type: "button", tabindex: -1, title, "aria-label": title };
-  const cell = el(`button.cell.${device.state}.${device.gap ? "gap" : ""}`, attributes, sign(), el("span", device.name));
+  const cell = el(
+    `button.cell.${device.state}.${device.gap ? "gap" : ""}`,
+    attributes,
+    sign(),
+    el("span", device.name),
+  );
   cell.device = device;
   return cell;
 }
 
 function drawRack([name, devices]) {
   const kinds = groupBy(devices, (device) => device.kind).map(([kind, own]) =>
-    el("div.shelf", el("small", say(`kinds.${kind}`)), el("div.cells", own.map((device) => (device.cell ??= drawCell(device))))),
+    el(
+      `div.shelf.${kind}`,
+      el("small", say(`kinds.${kind}`)),
+      el(
+        "div.cells",
+        own.map((device) => (device.cell ??= drawCell(device))),
+      ),
+    ),
   );
   return el(`div.rack.${name && devices.length <= 80 ? "" : "loose"}`, el("h3", name || say("fleet.no_rack")), kinds);
 }
@@ -68,8 +80,13 @@ function startFleet() {
         (!words.length || hasAll(searchTextOf(device), words)),
     );
     map.classList.toggle("dense", shown.length > MOST_NAMED_CELLS);
+    find("#fleet .shapes").hidden = shown.length <= MOST_NAMED_CELLS;
     map.replaceChildren();
-    fill(map, groupBy(shown, (device) => device.rack).map(drawRack), !shown.length && el("p.quiet", say("page.no_match")));
+    fill(
+      map,
+      groupBy(shown, (device) => device.rack).map(drawRack),
+      !shown.length && el("p.quiet", say("page.no_match")),
+    );
     shown.forEach((device, at) => (device.cell.tabIndex = at ? -1 : 0));
     find("#fleet-count").textContent = say("fleet.shown", { shown: shown.length, total: devices.length });
   }
@@ -90,7 +107,10 @@ function startFleet() {
   fill(find("#fleet .legend"), Object.keys(FILTERS).map(filterFor), note);
   find("#fleet .tools").addEventListener("input", show);
   map.addEventListener("keydown", (event) => moveInMap(event, map));
-  map.addEventListener("click", (event) => event.target.closest(".cell") && showDevice(event.target.closest(".cell").device));
+  map.addEventListener(
+    "click",
+    (event) => event.target.closest(".cell") && showDevice(event.target.closest(".cell").device),
+  );
   find("#device").addEventListener("click", (event) => event.target.id === "device" && event.target.close());
   show();
 }

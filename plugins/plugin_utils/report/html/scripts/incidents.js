@@ -32,7 +32,8 @@ function drawChain({ chain: [cause, ...effects], more }) {
 function drawIncident(row) {
   const incident = stored("incidents")[row.dataset.number - 1];
   const trends = trendsAt(incident.ends);
-  const printIt = () => printOnly([find(".masthead p"), find(".notice"), row].filter(Boolean).map((node) => node.cloneNode(true)));
+  const printIt = () =>
+    printOnly([find(".masthead p"), find(".notice"), row].filter(Boolean).map((node) => node.cloneNode(true)));
   return [
     incident.link && [el("h3", say("incident.link")), drawLink(linkAt(incident.link.index), incident.link)],
     trends.length > 0 && [el("h3", say("trend.title")), el("div.charts", trends.map(drawTrend))],
@@ -46,7 +47,7 @@ function drawIncident(row) {
 function mention(number) {
   const { state, chain } = stored("incidents")[number - 1];
   const link = el("a", { href: `#incident-${number}` }, `#${number} ${chain[0].place}`);
-  return el("p.mention", badge(state, say(`states.${state}`)), " ", link, " ", chain[0].summary);
+  return el("p.mention", badge(state, say(`states.${state}`)), " ", link, " · ", chain[0].summary);
 }
 
 function showIncident(hash) {
@@ -69,8 +70,10 @@ function startIncidents() {
       page: 25,
       printsAll: section.id !== "notes",
       tools: find(".tools", section),
-      textOf: (row) =>
-        [find("summary", row).textContent, ...Object.values(detail(row).facts), ...detail(row).chain.map((step) => `${step.place} ${step.summary}`)].join(" "),
+      textOf: (row) => {
+        const steps = detail(row).chain.flatMap((step) => [step.place, step.summary]);
+        return [find("summary", row).textContent, ...Object.values(detail(row).facts), ...steps].join(" ");
+      },
       kindOf: (row) => detail(row).state,
     });
     for (const row of rows) incidentRows.set(`#${row.id}`, () => list.reveal(row));

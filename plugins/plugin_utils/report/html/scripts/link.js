@@ -40,10 +40,13 @@ function stagesOf(port, link) {
     const isCpu = port.xpu_type === "cpu" || /^CPU/.test(port.component);
     stages.push(["board", "xpu", isCpu ? `CPU ${port.xpu}` : say("link.card", { number: port.xpu })]);
     const die = known(port.die) && `die ${port.die}`;
-    stages.push(isCpu ? ["board", "chip", die] : ["board", "chip", known(port.chip) ? `NPU ${port.chip}` : port.component, die]);
+    stages.push(
+      isCpu ? ["board", "chip", die] : ["board", "chip", known(port.chip) ? `NPU ${port.chip}` : port.component, die],
+    );
     if (known(port.macro)) stages.push(["port", "macro", port.macro]);
   } else {
-    if (known(port.switch_chip)) stages.push(["board", "switch_chip", port.switch_chip, `${say("link.port")} ${port.chip_port}`]);
+    if (known(port.switch_chip))
+      stages.push(["board", "switch_chip", port.switch_chip, `${say("link.port")} ${port.chip_port}`]);
     stages.push(["port", "port", port.component]);
   }
   const hasModule = port.optical !== 0 || known(port.present);
@@ -60,7 +63,11 @@ function drawEnd(port, link, suspect, isFar) {
   );
   const blamed = nodes[stages.map(([role]) => role).lastIndexOf(suspect)];
   const rack = deviceNamed(port.device)?.rack;
-  const end = el("div.end", el("p", el("b", port.device), " ", el("span.quiet", rack)), el("div.stages", isFar ? [...nodes].reverse() : nodes));
+  const end = el(
+    "div.end",
+    el("p", el("b", port.device), " ", el("span.quiet", rack)),
+    el("div.stages", isFar ? [...nodes].reverse() : nodes),
+  );
   if (suspect && suspect !== "path") blame(blamed || end, suspect);
   return end;
 }
@@ -79,7 +86,10 @@ function drawPath(link, suspect) {
 
 /** The side on which a reading is out of bounds, and how gravely. */
 function breachOf(value, bounds) {
-  for (const [level, state] of [["alarm", "critical"], ["warn", "warning"]]) {
+  for (const [level, state] of [
+    ["alarm", "critical"],
+    ["warn", "warning"],
+  ]) {
     const [low, high] = [bounds[`low_${level}`], bounds[`high_${level}`]];
     if (known(value) && known(low) && value < low) return { side: "low", state };
     if (known(value) && known(high) && value > high) return { side: "high", state };
@@ -137,10 +147,18 @@ function drawReadings(port) {
   const boundsOf = (name) => (port.in_use === 0 ? {} : port.limits[name] || {});
   const count = Math.max(1, ...BY_LANE.map((name) => (port[name] || []).length));
   const lanes = Array.from({ length: count }, (_, at) => port.lanes?.[at] ?? at);
-  const row = (name, values, cells) => [el("th", { scope: "row" }, say(`readings.${name}`)), ...cells, ...limitCells(name, values, boundsOf(name))];
+  const row = (name, values, cells) => [
+    el("th", { scope: "row" }, say(`readings.${name}`)),
+    ...cells,
+    ...limitCells(name, values, boundsOf(name)),
+  ];
   const rows = [
     ...BY_LANE.filter((name) => port[name]).map((name) =>
-      row(name, port[name], lanes.map((_, at) => readingCell(port[name][at], boundsOf(name)))),
+      row(
+        name,
+        port[name],
+        lanes.map((_, at) => readingCell(port[name][at], boundsOf(name))),
+      ),
     ),
     ...BY_PORT.filter((name) => known(port[name])).map((name) =>
       row(name, [port[name]], [readingCell(port[name], boundsOf(name), count)]),
@@ -150,7 +168,13 @@ function drawReadings(port) {
   // A switch counts the lanes of its SerDes from 1, and they need not be those of the module.
   const serdes = port.hilink_snr && [
     ["", ...port.hilink_snr.map((_, at) => say("link.lane", { number: at + 1 })), say("link.limits"), ""],
-    [row("hilink_snr", port.hilink_snr, port.hilink_snr.map((value) => readingCell(value, boundsOf("hilink_snr"))))],
+    [
+      row(
+        "hilink_snr",
+        port.hilink_snr,
+        port.hilink_snr.map((value) => readingCell(value, boundsOf("hilink_snr"))),
+      ),
+    ],
   ];
   const width = `${port.lanes_running} / ${port.lanes_total}`;
   return el(

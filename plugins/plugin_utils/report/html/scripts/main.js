@@ -4,7 +4,11 @@ function startCopying() {
   const copy = find("#drain button");
   copy?.addEventListener("click", async () => {
     try {
-      await navigator.clipboard.writeText(findAll("#drain code").map((host) => `${host.textContent}\n`).join(""));
+      await navigator.clipboard.writeText(
+        findAll("#drain code")
+          .map((host) => `${host.textContent}\n`)
+          .join(""),
+      );
       copy.textContent = say("drain.copied");
     } catch {
       copy.textContent = say("drain.not_copied");

@@ -1,14 +1,22 @@
 // A server's sign-off sheet. Its lists are folded, and a long one is scaled down, to fit one printed page.
 
-const SHEET = { tests: 20, faults: 4, lines: 46 };
+const SHEET = { tests: 20, faults: 4, lines: 48 };
 
 const resultBadge = (status) => badge(status, say(`results.${status}`));
 
 function sheetChips(chips) {
   const half = Math.ceil(chips.length / 2);
   const headings = ["NPU", say("facts.model"), say("facts.serial"), say("sheet.result")];
-  const rows = chips.map(([id, name, serial, status]) => [id, name ?? "–", el("code", serial ?? "–"), resultBadge(status)]);
-  return el("div.halves", [rows.slice(0, half), rows.slice(half)].map((part) => part.length > 0 && table(headings, part)));
+  const rows = chips.map(([id, name, serial, status]) => [
+    id,
+    name ?? "–",
+    el("code", serial ?? "–"),
+    resultBadge(status),
+  ]);
+  return el(
+    "div.halves",
+    [rows.slice(0, half), rows.slice(half)].map((part) => part.length > 0 && table(headings, part)),
+  );
 }
 
 /** Failures and figures get a row each while there is room. The rest are named, under their result. */
@@ -21,13 +29,21 @@ function sheetTests(tests) {
     test.measured || test.text,
     test.limit,
     test.source,
-    `${test.passed}/${test.count}`,
-    [resultBadge(test.status), test.flaky && [" ", say("acceptance.flaky")]],
+    [resultBadge(test.status), ` ${test.alike}/${test.count}`, test.flaky && el("small", say("acceptance.flaky"))],
   ]);
-  const rest = groupBy(tests.filter((test) => !listed.includes(test)), (test) => test.status);
+  const rest = groupBy(
+    tests.filter((test) => !listed.includes(test)),
+    (test) => test.status,
+  );
   return [
-    rows.length > 0 && table(["test", "measured", "limit", "source", "passed", "result"].map((key) => say(`sheet.${key}`)), rows),
-    rest.map(([status, own]) => el("p.folded", resultBadge(status), el("span", own.map((test) => test.name).join(" · ")))),
+    rows.length > 0 &&
+      table(
+        ["test", "measured", "limit", "source", "result"].map((key) => say(`sheet.${key}`)),
+        rows,
+      ),
+    rest.map(([status, own]) =>
+      el("p.folded", resultBadge(status), el("span", own.map((test) => test.name).join(" · "))),
+    ),
   ];
 }
 
@@ -36,7 +52,8 @@ function linesIn(sheet) {
   const width = (node) => node.textContent.replace(/[^\0-\xff]/g, "xx").length;
   const sum = (selector, lines) => findAll(selector, sheet).reduce((total, node) => total + lines(node), 0);
   return (
-    sum(":scope > .wide tr, .halves > :first-child tr, h3", (row) => Math.max(1, Math.ceil(width(row) / 90))) +
+    sum(".halves > :first-child tr, h3, thead, td small", () => 1) +
+    sum(":scope > .wide td:nth-child(2)", (measured) => Math.max(1, Math.ceil(width(measured) / 26))) +
     sum(".folded, .mention", (line) => Math.min(Math.ceil(width(line) / 100), line.matches(".mention") ? 2 : 99)) +
     sum(".facts div", (fact) => Math.ceil(width(fact) / 34)) / 3
   );
@@ -52,7 +69,7 @@ function drawSheet(server) {
     simulated && el("p.notice", say("sheet.simulated")),
     facts({ serial: server.serial ?? say("page.not_read"), rack: server.rack, ...server.versions, ...basis }),
     server.chips.length > 0 && [el("h3", say("acceptance.chips")), sheetChips(server.chips)],
-    el("h3", say("sheet.test")),
+    el("h3", say("sheet.tests")),
     sheetTests(server.tests),
     (server.incidents.length > 0 || Boolean(server.gap)) && [
       el("h3", say("sheet.faults")),

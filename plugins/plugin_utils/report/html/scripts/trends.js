@@ -17,7 +17,8 @@ function drawTrend(trend) {
 }
 
 function trendsAt(ends) {
-  const isHere = (trend) => ends.some(([device, component]) => trend.device === device && trend.component === component);
+  const isHere = (trend) =>
+    ends.some(([device, component]) => trend.device === device && trend.component === component);
   return stored("trends").filter(isHere);
 }
 
