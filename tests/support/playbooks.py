@@ -11,6 +11,9 @@ import yaml
 from ansible_collections.npuops.ascend.plugins.plugin_utils.evidence.bundle import list_bundles, read_bundle
 from support import ROOT
 
+USUAL_SSH_ARGS = "-F /dev/null -C -o ControlMaster=auto -o ControlPersist=60s"
+"""Ansible's default, with its shared connections."""
+
 
 @dataclass
 class Played:
@@ -31,6 +34,22 @@ class Played:
         return {name: visit.problem and visit.problem.value for name, visit in self.visits.items()}
 
 
+def environment_in(folder):
+    return {
+        **{name: value for name, value in os.environ.items() if not name.startswith(("ANSIBLE_", "SSH_"))},
+        "ANSIBLE_CONFIG": str(folder / "ansible.cfg"),
+        "ANSIBLE_HOME": str(folder / "ansible"),
+        "ANSIBLE_COLLECTIONS_PATH": str(ROOT / "playbooks" / "collections"),
+        # No ssh configuration of the user's, and no shared connection that would outlive the test.
+        "ANSIBLE_SSH_ARGS": "-F /dev/null",
+        "ANSIBLE_FORKS": "10",
+        "ANSIBLE_NOCOLOR": "1",
+        # A host with the local connection must not read the logs of this machine.
+        "NPUOPS_LOG_ROOT": str(folder / "logs"),
+        "LC_ALL": "C.UTF-8",
+    }
+
+
 def start_playbook(folder, playbook, *arguments, inventory=None, variables=None, environment=None):
     """Start `playbook`, a name in playbooks/ or a path. `inventory` is a mapping, a path or None."""
     folder.mkdir(parents=True, exist_ok=True)
@@ -47,24 +66,10 @@ def start_playbook(folder, playbook, *arguments, inventory=None, variables=None,
         *(["-i", inventory] if inventory else []),
         *["-e", f"@{folder / 'variables.yml'}", *arguments],
     ]
-    settings = {
-        **{name: value for name, value in os.environ.items() if not name.startswith(("ANSIBLE_", "SSH_"))},
-        "ANSIBLE_CONFIG": str(folder / "ansible.cfg"),
-        "ANSIBLE_HOME": str(folder / "ansible"),
-        "ANSIBLE_COLLECTIONS_PATH": str(ROOT / "playbooks" / "collections"),
-        # No ssh configuration of the user's, and no shared connection that would outlive the test.
-        "ANSIBLE_SSH_ARGS": "-F /dev/null",
-        "ANSIBLE_FORKS": "10",
-        "ANSIBLE_NOCOLOR": "1",
-        # A host with the local connection must not read the logs of this machine.
-        "NPUOPS_LOG_ROOT": str(folder / "logs"),
-        "LC_ALL": "C.UTF-8",
-        **(environment or {}),
-    }
     return subprocess.Popen(
         command,
         cwd=folder,
-        env=settings,
+        env={**environment_in(folder), **(environment or {})},
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
