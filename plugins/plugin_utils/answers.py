@@ -21,8 +21,10 @@ def read_answer(name: str, value: Any) -> Any:
         return text
     if text[:1] + text[-1:] in ("[]", "{}"):
         try:
-            return yaml.load(text.encode(), yaml.BaseLoader)
-        except yaml.YAMLError:
+            # No list needs an alias, and a few of them can stand for gigabytes.
+            has_alias = any(isinstance(token, yaml.AliasToken) for token in yaml.scan(text.encode(), yaml.BaseLoader))
+            return text if has_alias else yaml.load(text.encode(), yaml.BaseLoader)
+        except (yaml.YAMLError, RecursionError):
             return text
     lines = [line.strip() for line in text.splitlines() if line.strip()]
     return lines if len(lines) > 1 else text

@@ -3,16 +3,21 @@
 from __future__ import annotations
 
 import os
+import shutil
+import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
 from .errors import InputError
+from .shortages import shortage_in
 
 DEFAULT_OUTPUT = "~/.npuops"
 TEMPORARY_PREFIX = ".npuops-"
+_SCRATCH_PREFIX = f"{TEMPORARY_PREFIX}scratch-"
+_HELD = ".held"
 
 
 def output_folder(setting: str | None) -> Path:
@@ -26,9 +31,8 @@ def writing_to(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise InputError(
-            f"cannot write {path}: {error.strerror or error}; free some space, or choose a folder that you may write to"
-        ) from error
+        reason = shortage_in(error) or f"{error.strerror or error}; choose a folder that you may write to"
+        raise InputError(f"cannot write {path}: {reason}") from error
 
 
 def make_folder(path: Path) -> Path:
@@ -50,7 +54,8 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
                 yield stream
             os.replace(temporary, path)
         except BaseException:
-            os.unlink(temporary)
+            with suppress(OSError):  # Ctrl-C may come just after the file has taken its place.
+                os.unlink(temporary)
             raise
 
 
@@ -58,3 +63,56 @@ def write_text(path: Path, text: str, encoding: str = "utf-8") -> None:
     """Write `text` with its line ends as they are, on every platform."""
     with replacing(path) as stream:
         stream.write(text.encode(encoding, "replace"))
+
+
+def start_folder(folder: Path, name: str, text: str) -> Path:
+    """Create a folder with its first file. If that cannot be written, no empty folder stays behind."""
+    try:
+        write_text(make_folder(folder) / name, text)
+    except BaseException:
+        with suppress(OSError):
+            folder.rmdir()
+        raise
+    return folder
+
+
+@contextmanager
+def scratch_folder(parent: Path | None = None) -> Iterator[Path]:
+    """A private folder that is removed at the end or, if the run is killed, by the next that makes one beside it."""
+    parent = parent or Path(tempfile.gettempdir())
+    for other in parent.glob(f"{_SCRATCH_PREFIX}*"):
+        with suppress(OSError), _locked(other):
+            if (other / _HELD).exists():
+                shutil.rmtree(other)
+    with ExitStack() as held:
+        with writing_to(parent):
+            folder = Path(tempfile.mkdtemp(dir=parent, prefix=_SCRATCH_PREFIX))
+        try:
+            # The mark follows the lock, so that no other run takes a new folder for an abandoned one.
+            with suppress(OSError):
+                held.enter_context(_locked(folder, wait=True))
+                (folder / _HELD).touch(0o600)
+            yield make_folder(folder / "work")
+        finally:
+            shutil.rmtree(folder / "work", ignore_errors=True)
+            with suppress(OSError):
+                if not (folder / "work").exists():
+                    (folder / _HELD).unlink(missing_ok=True)
+                    folder.rmdir()
+
+
+@contextmanager
+def _locked(folder: Path, wait: bool = False) -> Iterator[None]:
+    """The system frees the lock of a run that is killed."""
+    if sys.platform == "win32":
+        raise OSError("folders cannot be locked")
+    import fcntl
+
+    handle = os.open(folder, os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW)
+    try:
+        if os.fstat(handle).st_uid != os.geteuid():
+            raise PermissionError("the folder is another account's")
+        fcntl.flock(handle, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
+        yield
+    finally:
+        os.close(handle)

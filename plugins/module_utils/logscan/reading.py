@@ -18,11 +18,12 @@ _CHINESE = re.compile(r"[\u4e00-\u9fff]{2}")
 class Reader:
     """`unread` says why the blocks ended before the stream did."""
 
-    def __init__(self, stream: IO[bytes], deadline: float | None) -> None:
+    def __init__(self, stream: IO[bytes], deadline: float | None, most: int | None = None) -> None:
         self.unread: str | None = None
         # read() would drop what it had unpacked before it met damage.
         self._read = getattr(stream, "read1", stream.read)
         self._deadline = deadline
+        self._left = float("inf") if most is None else most
 
     def blocks(self) -> Iterator[bytes]:
         """Only the last block, or a piece of a line longer than a block, lacks the closing newline."""
@@ -68,6 +69,9 @@ class Reader:
             if self._deadline is not None and time.monotonic() > self._deadline:
                 self.unread = "device_time_limit"
                 return
+            self._left -= size
+            if self._left < 0:
+                self.unread = "too_large"
             yield b"".join(pieces)
 
 

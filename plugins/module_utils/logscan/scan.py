@@ -35,14 +35,19 @@ _CLOCK = re.compile(rb":\d\d:\d\d")
 
 
 def scan(
-    stream: IO[bytes], kind: str, keywords: Mapping[str, Sequence[str]] | None, deadline: float | None = None
+    stream: IO[bytes],
+    kind: str,
+    keywords: Mapping[str, Sequence[str]] | None,
+    deadline: float | None = None,
+    most: int | None = None,
 ) -> tuple[list[tuple[int, str]], str | None]:
     """The kept lines, and why a part was left unread, as a key of `reasons` in the report's wording.
 
     `keywords` are literal strings by kind; with None, whatever looks like an error or a warning is kept. `deadline` is
     on the clock of `time.monotonic`. Two tagged records on one line come as two entries with the same number.
+    No more than `most` bytes are read.
     """
-    reader = Reader(stream, deadline)
+    reader = Reader(stream, deadline, most)
     blocks = reader.blocks()
     start, room = [], _whole_size(kind, keywords is None)
     for block in blocks:

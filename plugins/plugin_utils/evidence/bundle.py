@@ -19,8 +19,10 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
-from ..files import make_folder, replacing, write_text
+from ..files import make_folder, replacing, start_folder, write_text
+from ..shortages import raise_shortage
 from .records import Capture, Device, Problem, Visit, VisitRef
+from .stored import DAMAGE, checked, moment, read_json, read_stored
 
 FORMAT = 1
 MANIFEST = "npuops-bundle.json"
@@ -34,10 +36,8 @@ def create_bundle(
     """Start a bundle under `output` that promises evidence of `devices`. Those of the playbook `inspect` expire."""
     now = time.time() if now is None else now
     name = f"{time.strftime('%Y%m%dT%H%M%SZ', time.gmtime(now))}-{secrets.token_hex(4)}"
-    bundle = make_folder(output / BUNDLES / name)
     manifest = {"format": FORMAT, "time": now, "playbook": playbook, "devices": [asdict(device) for device in devices]}
-    write_text(bundle / MANIFEST, json.dumps(manifest, ensure_ascii=False))
-    return bundle
+    return start_folder(output / BUNDLES / name, MANIFEST, json.dumps(manifest, ensure_ascii=False))
 
 
 def write_visit(bundle: Path, visit: Visit) -> None:
@@ -94,12 +94,13 @@ def read_bundle(bundle: Path) -> list[VisitRef]:
     """One visit for each device that the run set out to read, whether or not it got there."""
     path = bundle / MANIFEST
     try:
-        manifest = json.loads(path.read_bytes())
+        manifest = read_json(path)
         if manifest["format"] > FORMAT:
             raise InputError(f"{path}: bundle format {manifest['format']} is newer than this release; upgrade npuops")
-        started = float(manifest["time"])
+        started = moment(manifest["time"])
         devices = [read_device(entry) for entry in manifest["devices"]]
-    except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
+    except DAMAGE as error:
+        raise_shortage(error)
         raise InputError(f"{path}: the manifest is damaged ({error}); copy or collect this bundle again") from error
     return [VisitRef(device, started, partial(_read_visit, bundle, device, started)) for device in devices]
 
@@ -107,8 +108,8 @@ def read_bundle(bundle: Path) -> list[VisitRef]:
 def playbook_of(bundle: Path) -> str | None:
     """The playbook that collected a bundle, if its manifest tells."""
     try:
-        return str(json.loads((bundle / MANIFEST).read_bytes())["playbook"] or "") or None
-    except (OSError, ValueError, KeyError, TypeError):
+        return str(read_json(bundle / MANIFEST)["playbook"] or "") or None
+    except DAMAGE:
         return None
 
 
@@ -121,7 +122,7 @@ def pack_bundle(bundle: Path, archive: Path) -> None:
 
 def read_device(entry: dict[str, Any]) -> Device:
     device = Device(**{field.name: entry[field.name] for field in fields(Device) if field.name in entry})
-    if not isinstance(device.name, str) or device.kind not in ("host", "bmc", "switch"):
+    if checked(device).kind not in ("host", "bmc", "switch"):
         raise ValueError(f"unknown device {entry}")
     return device
 
@@ -131,22 +132,24 @@ def _read_visit(bundle: Path, device: Device, started: float) -> Visit:
     if not index.exists():
         return Visit(device, started, problem=Problem.NOT_COLLECTED)
     try:
-        record = json.loads(index.read_bytes())
-        lines = log.read_bytes().decode("utf-8", "replace").split("\n")[:-1]
+        record = read_json(index)
+        lines = read_stored(log).decode("utf-8", "replace").split("\n")[:-1]
         if len(lines) != record["line_count"]:
             raise ValueError(f"{log.name} has {len(lines)} of {record['line_count']} lines")
         captures = [_capture(entry, lines, started) for entry in record["captures"]]
-        return Visit(device, float(record["time"] or started), captures, _problem(record), str(record["detail"]))
-    except (OSError, ValueError, KeyError, TypeError) as error:
+        return Visit(device, moment(record["time"] or started), captures, _problem(record), str(record["detail"]))
+    except DAMAGE as error:
+        raise_shortage(error)
         return Visit(device, started, problem=Problem.DAMAGED, detail=f"{bundle.name}/{index.name}: {error}")
 
 
 def _capture(entry: dict[str, Any], lines: list[str], started: float) -> Capture:
     start = entry["first_line"] - 1
+    if not 0 < start <= start + entry["line_count"] <= len(lines):
+        raise ValueError(f"the output of {entry['command']} lies outside the log")
     output = "".join(line + "\n" for line in lines[start : start + entry["line_count"]])
-    return Capture(
-        str(entry["command"]), output, float(entry["time"] or started), entry["exit_status"], _problem(entry)
-    )
+    status = None if entry["exit_status"] is None else int(entry["exit_status"])
+    return Capture(str(entry["command"]), output, moment(entry["time"] or started), status, _problem(entry))
 
 
 def _problem(record: dict[str, Any]) -> Problem | None:

@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 
 from .logs import LogFile
 from .records import Capture, Device, Visit
+from .stored import DAMAGE, moment
 
 SHARED_STORAGE = "(shared storage)"
 """Stands for the host of a log that several hosts see, if nothing tells who wrote it."""
@@ -62,9 +63,12 @@ def logs_in(visit: Visit) -> list[LogFile]:
         if capture.command == f"{_COMMAND}host":
             try:
                 header = json.loads(capture.output)
-                template.utc_offset, template.clock_ahead = int(header["utc_offset"]), float(header["clock_ahead"])
+                template.utc_offset, template.clock_ahead = (
+                    int(moment(header["utc_offset"])),
+                    moment(header["clock_ahead"]),
+                )
                 names.update(map(str, header["names"]))
-            except (ValueError, KeyError, TypeError):
+            except DAMAGE:
                 continue
         elif not is_log(capture):
             names.update(_NPU_ADDRESS.findall(capture.output))
@@ -79,9 +83,9 @@ def _read(capture: Capture, template: CollectedLog) -> CollectedLog:
     try:
         header = json.loads(first)
         log.path, log.unread, log.shared = str(header["path"]), header["unread"], header["shared"]
-        log.modified = None if header["modified"] is None else float(header["modified"])
+        log.modified = None if header["modified"] is None else moment(header["modified"])
         log.lines = [(int(number), text) for number, text in (row.split(":", 1) for row in rows)]
-    except (ValueError, KeyError, TypeError):
+    except DAMAGE:
         log.unread = "damaged"
     return log
 

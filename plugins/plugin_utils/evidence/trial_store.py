@@ -15,9 +15,11 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
-from ..files import make_folder, write_text, writing_to
-from .bundle import visit_files
+from ..files import make_folder, start_folder, write_text, writing_to
+from ..shortages import raise_shortage
+from .bundle import read_device, visit_files
 from .records import Capture, Device, Problem
+from .stored import DAMAGE, checked, moment, read_json
 from .trials import AcceptanceRun, Halt, HostTrials, Step, Trial
 
 FORMAT = 1
@@ -26,15 +28,13 @@ RUNS = "acceptance"
 STEERING = "steering"
 """The controller's own state. Judging does not need it."""
 _FINISHED = "finished"
-_DAMAGE = (OSError, ValueError, KeyError, TypeError, AttributeError)
 
 
 def create_run(output: Path, hosts: Sequence[Device], level: str | None, now: float | None = None) -> Path:
     now = time.time() if now is None else now
-    folder = make_folder(output / RUNS / f"{time.strftime('%Y%m%dT%H%M%SZ', time.gmtime(now))}-{secrets.token_hex(4)}")
+    folder = output / RUNS / f"{time.strftime('%Y%m%dT%H%M%SZ', time.gmtime(now))}-{secrets.token_hex(4)}"
     manifest = {"format": FORMAT, "time": now, "level": level, "hosts": [asdict(host) for host in hosts]}
-    write_text(folder / MANIFEST, json.dumps(manifest, ensure_ascii=False))
-    return folder
+    return start_folder(folder, MANIFEST, json.dumps(manifest, ensure_ascii=False))
 
 
 def is_run(folder: Path) -> bool:
@@ -54,7 +54,7 @@ def mark_finished(folder: Path, finished: bool) -> None:
     path = folder / STEERING / _FINISHED
     with writing_to(path):
         if finished:
-            path.touch()
+            path.touch(0o600)
         else:
             path.unlink(missing_ok=True)
 
@@ -72,14 +72,16 @@ def host_file(folder: Path, name: str) -> Path:
 def read_run(folder: Path) -> AcceptanceRun:
     path = folder / MANIFEST
     try:
-        manifest = json.loads(path.read_bytes())
+        manifest = read_json(path)
         if manifest["format"] > FORMAT:
             raise InputError(f"{path}: format {manifest['format']} is newer than this release; upgrade npuops")
-        started, level = float(manifest["time"]), manifest["level"]
-        devices = [Device(**entry) for entry in manifest["hosts"]]
-    except _DAMAGE as error:
+        run = checked(AcceptanceRun(folder.name, moment(manifest["time"]), manifest["level"], []))
+        devices = [read_device(entry) for entry in manifest["hosts"]]
+    except DAMAGE as error:
+        raise_shortage(error)
         raise InputError(f"{path}: the manifest is damaged ({error}); copy this run again") from error
-    return AcceptanceRun(folder.name, started, level, [read_host(folder, device) for device in devices])
+    run.hosts = [read_host(folder, device) for device in devices]
+    return run
 
 
 def read_host(folder: Path, device: Device, strict: bool = False) -> HostTrials:
@@ -88,27 +90,29 @@ def read_host(folder: Path, device: Device, strict: bool = False) -> HostTrials:
     if not path.exists():
         return HostTrials(device)
     try:
-        record = json.loads(path.read_bytes())
+        record = read_json(path)
         survey, plan = list(map(_capture, record["survey"])), list(map(_step, record["plan"]))
-        return HostTrials(device, survey, plan, list(map(_trial, record["trials"])), _halt(record), record["detail"])
-    except _DAMAGE as error:
+        trials = list(map(_trial, record["trials"]))
+        return checked(HostTrials(device, survey, plan, trials, _halt(record), record["detail"]))
+    except DAMAGE as error:
+        raise_shortage(error)
         if strict:
             raise InputError(f"{path} is damaged ({error}); restore it, or remove it and retest") from error
         return HostTrials(device, halt=Halt.FAILED, detail=f"{path.name} is damaged: {error}")
 
 
 def _step(entry: dict[str, Any]) -> Step:
-    return Step(**{**entry, "devices": tuple(entry["devices"]), "peers": tuple(entry["peers"])})
+    return checked(Step(**{**entry, "devices": tuple(entry["devices"]), "peers": tuple(entry["peers"])}))
 
 
 def _trial(entry: dict[str, Any]) -> Trial:
     capture = _capture(entry["capture"]) if entry["capture"] else None
     samples = list(map(_capture, entry["samples"]))
-    return Trial(entry["step"], int(entry["attempt"]), capture, _halt(entry), entry["detail"], samples)
+    return checked(Trial(entry["step"], int(entry["attempt"]), capture, _halt(entry), entry["detail"], samples))
 
 
 def _capture(entry: dict[str, Any]) -> Capture:
-    return Capture(**{**entry, "problem": Problem(entry["problem"]) if entry["problem"] else None})
+    return checked(Capture(**{**entry, "problem": Problem(entry["problem"]) if entry["problem"] else None}))
 
 
 def _halt(entry: dict[str, Any]) -> Halt | None:

@@ -21,7 +21,9 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
+from ..evidence.stored import DAMAGE, MAX_STORED_BYTES, moment
 from ..files import make_folder, replacing
+from ..shortages import raise_shortage
 
 FORMAT = 1
 RUNS = Path("history", "runs")
@@ -32,7 +34,7 @@ NEWEST_READ, MOST_READ = 16, 64
 ALWAYS_KEPT = 2
 _STAMP = "%Y%m%dT%H%M%SZ"
 _NAME = re.compile(r"\d{4}(0[1-9]|1[0-2])\d\dT\d{6}Z-[0-9a-f]{8}\.json\.gz")
-_DAMAGE = (OSError, EOFError, zlib.error, ValueError, KeyError, TypeError, AttributeError)
+_DAMAGE = (*DAMAGE, EOFError, zlib.error)
 
 Entry = dict[str, Any]
 Samples = dict[str, list[Any]]
@@ -60,7 +62,7 @@ class Memory:
 
     def merge(self, tables: dict[str, dict[str, Entry]]) -> None:
         stamped = [
-            (self.tables[table], key, entry, (float(entry["at"]), float(entry["run"])))
+            (self.tables[table], key, entry, (moment(entry["at"]), moment(entry["run"])))
             for table, entries in tables.items()
             for key, entry in entries.items()
         ]
@@ -85,13 +87,14 @@ def load(output: Path, now: float) -> Memory:
                 _read(output / RUNS / name, memory, with_tables=late)
         except FileNotFoundError:
             continue  # Another run has just expired it.
-        except _DAMAGE:
+        except _DAMAGE as error:
+            raise_shortage(error)
             memory.damaged.append(name)
     return memory
 
 
 def _read(path: Path, memory: Memory, with_tables: bool) -> None:
-    head, _, body = gzip.decompress(path.read_bytes()).partition(b"\n")
+    head, _, body = _unpacked(path).partition(b"\n")
     header = json.loads(head)
     if header["format"] > FORMAT:
         raise InputError(
@@ -99,7 +102,7 @@ def _read(path: Path, memory: Memory, with_tables: bool) -> None:
             "upgrade npuops, or choose another output folder"
         )
     samples, tables = body.splitlines()
-    readings, merged, written = dict(json.loads(samples)), set(header["merged"]), float(header["time"])
+    readings, merged, written = dict(json.loads(samples)), set(header["merged"]), moment(header["time"])
     if with_tables:
         memory.merge(json.loads(tables))
         memory.merged |= {path.name, *merged}
@@ -107,14 +110,24 @@ def _read(path: Path, memory: Memory, with_tables: bool) -> None:
     memory.samples.append(readings)
 
 
+def _unpacked(path: Path) -> bytes:
+    pieces: list[bytes] = []
+    with gzip.open(path) as stream:
+        while piece := stream.read(1 << 20):
+            pieces.append(piece)
+            if len(pieces) > MAX_STORED_BYTES >> 20:
+                raise ValueError("too large")
+    return b"".join(pieces)
+
+
 def write(output: Path, memory: Memory, samples: Samples) -> Path:
     # A record sorts after those that it includes, even if the clock has been set back.
-    moment = max([memory.now, *(time_of(name) + 1 for name in memory.merged)])
-    path = make_folder(output / RUNS) / f"{time.strftime(_STAMP, time.gmtime(moment))}-{secrets.token_hex(4)}.json.gz"
-    merged = sorted(name for name in memory.merged if time_of(name) > moment - WINDOW - DAY)
+    at = max([memory.now, *(time_of(name) + 1 for name in memory.merged)])
+    path = make_folder(output / RUNS) / f"{time.strftime(_STAMP, time.gmtime(at))}-{secrets.token_hex(4)}.json.gz"
+    merged = sorted(name for name in memory.merged if time_of(name) > at - WINDOW - DAY)
     encode = json.JSONEncoder(separators=(",", ":")).encode
     rows = {port: encode(row) for port, row in samples.items()}
-    parts = ({"format": FORMAT, "time": moment, "merged": merged}, rows, memory.tables)
+    parts = ({"format": FORMAT, "time": at, "merged": merged}, rows, memory.tables)
     text = "".join(encode(part) + "\n" for part in parts)
     with replacing(path) as stream:
         stream.write(gzip.compress(text.encode(), compresslevel=5))

@@ -16,6 +16,7 @@ from pathlib import Path, PureWindowsPath
 from typing import IO, Any, cast
 
 from ...module_utils.logscan.kinds import kind_of
+from ..shortages import raise_shortage
 from ..text import decode
 from .dumps.cut_zips import salvage
 
@@ -23,14 +24,21 @@ MAX_ENTRY_BYTES = 512 << 20
 MAX_TOTAL_BYTES = 16 << 30
 MAX_ENTRIES = 500_000
 MAX_NESTING = 5
+MAX_DEPTH = 100
+MAX_RATIO = 500
+"""Logs pack 10 to 100 times, and one line over and over about 300 times. Only a run of one byte does much better."""
+ANY_RATIO_BYTES = 256 << 20
 
 _CHUNK = 1 << 16
+_LARGEST_TAR_HEADER = 1 << 20
 _UTF8_NAME = 0x800
 _SIGNATURES = (b"PK\x03\x04", b"\x1f\x8b", b"BZh", b"\xfd7zXZ")
 _DAMAGE = (
     OSError,
     EOFError,
     ValueError,
+    IndexError,  # zipfile's answer to an entry without a name
+    OverflowError,
     RuntimeError,  # zipfile's answer to an encrypted entry or an unknown compression method
     tarfile.TarError,
     zipfile.BadZipFile,
@@ -45,6 +53,20 @@ class Budget:
 
     bytes_left: int = MAX_TOTAL_BYTES
     entries_left: int = MAX_ENTRIES
+    share_left: int = MAX_TOTAL_BYTES
+    """What the outermost archive may still unpack to, for its size."""
+
+    def begin(self, packed_size: int) -> None:
+        self.share_left = allowance(packed_size)
+
+    def spend(self, size: int) -> None:
+        self.bytes_left -= size
+        self.share_left -= size
+
+    def refusal(self, name: str, size: int) -> Refusal | None:
+        if size > self.bytes_left:
+            return Refusal(name, "too_large", f"{MAX_TOTAL_BYTES >> 30} GiB", ends_archive=True)
+        return Refusal(name, "too_large", f"{MAX_RATIO}:1", ends_archive=True) if size > self.share_left else None
 
 
 @dataclass(frozen=True)
@@ -64,6 +86,20 @@ class _Entry:
     size: int
     open: Callable[[], IO[bytes]] | None
     """None for a link or a device file."""
+    is_folder: bool = False
+
+
+class _Member(tarfile.TarInfo):
+    def _proc_member(self, tar: tarfile.TarFile) -> Any:
+        """tarfile reads a long name or an extended header into memory, whatever size it claims."""
+        if self.type in b"LKxgX" and self.size > _LARGEST_TAR_HEADER:
+            raise ValueError("an entry's header is larger than 1 MiB")
+        return super()._proc_member(tar)  # type: ignore[misc]
+
+
+def allowance(packed_size: int) -> int:
+    """What a file of this size may unpack to, so that a small one cannot cost much time or disk."""
+    return max(ANY_RATIO_BYTES, MAX_RATIO * packed_size)
 
 
 def is_archive(head: bytes) -> bool:
@@ -77,7 +113,8 @@ def is_workbook(path: Path, head: bytes) -> bool:
     try:
         with zipfile.ZipFile(path) as bundle:
             return "xl/workbook.xml" in bundle.namelist()
-    except _DAMAGE:
+    except _DAMAGE as error:
+        raise_shortage(error)
         return False
 
 
@@ -89,11 +126,14 @@ def unpack(archive: Path, folder: Path, budget: Budget) -> list[Refusal]:
             budget.entries_left -= 1
             if budget.entries_left < 0:
                 return [*refusals, Refusal(entry.name, "too_many_entries", f"{MAX_ENTRIES:,}", ends_archive=True)]
-            if entry.size > budget.bytes_left:
-                return [*refusals, Refusal(entry.name, "too_large", f"{MAX_TOTAL_BYTES >> 30} GiB", ends_archive=True)]
-            refusal = _extract(entry, folder, budget)
-            refusals += [refusal] if refusal else []
+            if not entry.is_folder and (
+                refusal := budget.refusal(entry.name, entry.size) or _extract(entry, folder, budget)
+            ):
+                refusals.append(refusal)
+                if refusal.ends_archive:
+                    break
     except _DAMAGE as error:
+        raise_shortage(error)
         refusals.append(Refusal("", "damaged", str(error), ends_archive=True))
     return refusals
 
@@ -103,21 +143,31 @@ def _entries(archive: Path) -> Iterator[_Entry]:
         head = stream.read(2)
     if head == b"PK":
         yield from _zip_entries(archive)
-    elif head == b"\x1f\x8b" and not tarfile.is_tarfile(archive):
+    elif head == b"\x1f\x8b" and not _is_tar(archive):
         yield _Entry(archive.stem, 0, lambda: cast("IO[bytes]", gzip.open(archive)))  # noqa: SIM115
     else:
         yield from _tar_entries(archive)
 
 
+def _is_tar(archive: Path) -> bool:
+    try:
+        tarfile.open(archive, tarinfo=_Member).close()
+    except tarfile.TarError as error:
+        raise_shortage(error)
+        return False
+    return True
+
+
 def _tar_entries(archive: Path) -> Iterator[_Entry]:
-    with tarfile.open(archive, encoding="utf-8") as tar:
+    with tarfile.open(archive, encoding="utf-8", tarinfo=_Member) as tar:
         stream = cast("io.BufferedIOBase", tar.fileobj)
         for member in tar:
-            if not member.isdir():
-                name = decode(member.name.encode("utf-8", "surrogateescape"))
-                read = partial(tar.extractfile, member) if member.issparse() else partial(_TarData, stream, member)
-                opener = cast("Callable[[], IO[bytes]]", read)
-                yield _Entry(name, member.size, opener if member.isfile() else None)
+            if member.size < 0:
+                raise ValueError("an entry has a negative size")
+            name = decode(member.name.encode("utf-8", "surrogateescape"))
+            read = partial(tar.extractfile, member) if member.issparse() else partial(_TarData, stream, member)
+            opener = cast("Callable[[], IO[bytes]]", read)
+            yield _Entry(name, member.size, opener if member.isfile() else None, member.isdir())
         # tarfile takes a cut between two entries for the end, and stops before the checksum of the compression.
         if stream.tell() < tar.offset + tarfile.BLOCKSIZE:
             raise EOFError("the archive has no end mark")
@@ -177,6 +227,8 @@ def _extract(entry: _Entry, folder: Path, budget: Budget) -> Refusal | None:
     path = PureWindowsPath(entry.name)
     if path.anchor or ".." in path.parts or not path.parts:
         return Refusal(entry.name, "outside")
+    if len(folder.parts) + len(path.parts) > MAX_DEPTH:
+        return Refusal(entry.name, "too_many_folders", str(MAX_DEPTH))
     if entry.open is None:
         return Refusal(entry.name, "link")
     # Logs are streamed, so only the budget limits them.
@@ -184,16 +236,16 @@ def _extract(entry: _Entry, folder: Path, budget: Budget) -> Refusal | None:
     limit = MAX_TOTAL_BYTES if is_log else MAX_ENTRY_BYTES
     too_large = Refusal(entry.name, "too_large", f"{limit >> 30} GiB" if is_log else f"{limit >> 20} MiB")
     if entry.size > limit:
-        budget.bytes_left -= entry.size  # Skipping an entry of a tar still costs its decompression.
+        budget.spend(entry.size)  # Skipping an entry of a tar still costs its decompression.
         return too_large
     target = folder.joinpath(*(part.replace(":", "_") for part in path.parts))
     target.parent.mkdir(parents=True, exist_ok=True)
-    room = min(limit, budget.bytes_left)
+    room = min(limit, budget.bytes_left, budget.share_left)
     with entry.open() as source, target.open("wb") as sink:
         while room >= 0 and (chunk := source.read(_CHUNK)):
             room -= len(chunk)
-            budget.bytes_left -= sink.write(chunk)
+            budget.spend(sink.write(chunk))
     if room < 0:
         target.unlink()
-        return too_large
+        return budget.refusal(entry.name, 0) or too_large
     return None

@@ -14,8 +14,9 @@ from typing import IO, cast
 from ...module_utils.logscan.kinds import CONSOLE, DATA, has_job_output, is_prose, kind_of
 from ...module_utils.logscan.scan import scan
 from ..evidence.logs import PROCESS_KINDS, LogFile
+from ..shortages import raise_shortage
 from ..text import decode
-from .archives import is_archive
+from .archives import allowance, is_archive
 from .dumps.files import InputFile, Place, place_of, stem
 from .log_hosts import is_in_layout, name_hosts
 from .secrets import is_sensitive
@@ -109,7 +110,8 @@ class JobLogs:
         if is_saved and not (one.has_job_output if one.kind == "stdout" else one.is_named):
             return None
         with _open(file.path) as stream:
-            lines, unread = scan(stream, one.kind, self._keywords)
+            most = allowance(file.path.stat().st_size) if isinstance(stream, gzip.GzipFile) else None
+            lines, unread = scan(stream, one.kind, self._keywords, most=most)
         if one.kind in ("lcne", "bmc"):
             lines = [(number, text) for number, text in lines if not is_sensitive(text)]
         if not one.is_named and not any(text.strip() for _, text in lines):
@@ -168,7 +170,8 @@ def _head(path: Path, size: int = _SAMPLE) -> bytes:
     try:
         with _open(path) as stream:
             return stream.read(size)
-    except (OSError, EOFError, zlib.error):
+    except (OSError, EOFError, zlib.error) as error:
+        raise_shortage(error)
         return b""
 
 
@@ -177,7 +180,8 @@ def _tail(path: Path) -> bytes:
         with path.open("rb") as stream:
             stream.seek(max(path.stat().st_size - _SAMPLE, _SAMPLE))
             return stream.read()
-    except OSError:
+    except OSError as error:
+        raise_shortage(error)
         return b""
 
 

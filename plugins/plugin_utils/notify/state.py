@@ -12,6 +12,7 @@ from typing import IO, Any
 
 from ..errors import InputError
 from ..files import make_folder, write_text, writing_to
+from ..shortages import raise_shortage
 
 FORMAT = 1
 MOST_WAIT = 150.0
@@ -23,6 +24,7 @@ def holding(output: Path, name: str) -> Iterator[Path]:
     """The path of a state file, which no other run touches meanwhile."""
     folder = make_folder(output / "history")
     with writing_to(folder / f"{name}.lock"):
+        (folder / f"{name}.lock").touch(0o600)
         lock = (folder / f"{name}.lock").open("ab")
     with lock:
         _take(lock)
@@ -53,7 +55,10 @@ def read_state(path: Path) -> dict[str, Any]:
         state = json.loads(path.read_bytes())
     except FileNotFoundError:
         return {}
+    except RecursionError:
+        raise ValueError("nested too deep") from None
     except OSError as error:
+        raise_shortage(error)
         raise InputError(f"cannot read {path}: {error.strerror}; give this account the right to") from error
     if not isinstance(state, dict) or not isinstance(state.get("format"), int):
         raise ValueError("no format")

@@ -279,6 +279,8 @@ reasons:
   link: {en: archive entry is not a regular file, zh: 压缩包条目不是普通文件}
   too_large: {en: over the size limit, zh: 超过大小上限}
   too_many_entries: {en: over the limit on entries, zh: 条目数超过上限}
+  too_many_lines: {en: over the limit on lines, zh: 行数超过上限}
+  too_many_folders: {en: folders nested over the limit, zh: 目录层数超过上限}
   too_deep: {en: archives nested over the limit, zh: 压缩包嵌套层数超过上限}
   no_such_job: {en: no log bears the job's name, zh: 没有日志带有该任务名}
   # Acceptance.
@@ -469,6 +471,8 @@ fixes:
   link: *pack_again
   too_large: &split_it {en: Split it and name the parts., zh: 请拆分后分别指定。}
   too_many_entries: *split_it
+  too_many_lines: *split_it
+  too_many_folders: {en: Move its files to a folder higher up., zh: 请将其中的文件移至较浅的目录。}
   too_deep: {en: Unpack the outer archives yourself., zh: 请先手动解开外层压缩包。}
   no_such_job:
     en: Check the spelling of ascend_job, or widen ascend_since.

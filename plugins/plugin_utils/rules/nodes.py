@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from itertools import chain
 from pathlib import Path
 
 import yaml
 
 from ..errors import InputError, nearest_hint
 
+MAX_EXPANDED = 4 << 20
+"""Characters, with each alias written out. Whatever reads the nodes pays for every use of one."""
+_NODE_SIZE = 4
 _OFF = ("off", "none", "null", "false", "no", "~")
 
 
@@ -25,7 +29,20 @@ class NodeReader:
             problem = getattr(error, "problem", None) or "unreadable text"
             fix = "check the indents and colons, and put a value that starts with *, ! or ` in double quotes"
             raise InputError(f"{place}: not valid YAML ({problem}); {fix}") from error
+        self._check_aliases(root)
         return root
+
+    def _check_aliases(self, root: yaml.Node | None) -> None:
+        waiting, size = [root] if root else [], 0
+        while waiting:
+            node = waiting.pop()
+            size += len(node.value) * (1 if isinstance(node, yaml.ScalarNode) else _NODE_SIZE)
+            if size > MAX_EXPANDED:
+                raise self.error(node, f"its aliases (*name) come to more than {MAX_EXPANDED >> 20} MiB; use fewer")
+            if isinstance(node, yaml.MappingNode):
+                waiting += chain.from_iterable(node.value)
+            elif isinstance(node, yaml.SequenceNode):
+                waiting += node.value
 
     def entries(self, node: yaml.Node | None, valid: Iterable[str]) -> dict[str, yaml.Node]:
         """A mapping whose keys are among `valid`, in any case and with dashes or spaces for underscores."""

@@ -9,6 +9,7 @@ from pathlib import Path
 import yaml
 
 from ..errors import InputError, nearest_hint
+from ..shortages import raise_shortage
 from ..tables import load_table
 from ..text import decode
 from .findings import RULES
@@ -86,6 +87,7 @@ def _text(path: Path) -> str:
         with path.open("rb") as stream:
             data = stream.read(MAX_BYTES + 1)
     except OSError as error:
+        raise_shortage(error)
         hint = nearest_hint(path.stem.lower(), BUILT_IN)
         raise ValueError(f"profile {path}: {error.strerror}; name a YAML file or a built-in profile: {hint}") from error
     if len(data) > MAX_BYTES:

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from ..errors import InputError
+from ..shortages import raise_shortage
 
 MIB = 1 << 20
 ZIP_START = b"PK\x03\x04"
@@ -19,6 +20,7 @@ def read_bytes(path: str | Path, name: str, limit: int) -> bytes:
         with open(path, "rb") as stream:
             data = stream.read(limit + 1)
     except OSError as error:
+        raise_shortage(error)
         raise InputError(f"{name}: cannot read it: {error.strerror or error}; check the path") from None
     if len(data) > limit:
         raise InputError(f"{name}: it is larger than the limit of {limit // MIB} MiB; remove what is not needed")

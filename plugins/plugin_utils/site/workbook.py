@@ -16,13 +16,17 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
+from ..shortages import raise_shortage
 from .reading import MIB, OLD_OFFICE_START, ZIP_START, read_bytes
 
 MAX_BYTES = 20 * MIB
 MAX_UNPACKED = 200 * MIB
+MAX_RATIO = 100
+ANY_RATIO_BYTES = 4 * MIB
 MAX_ROWS = 50_000
 COLUMNS = 100
 
+_LAST_ROW = 1 << 20
 _SAVE = "save it from Excel or WPS as an .xlsx workbook"
 # Full-width digits and letters would not match a device's own name or serial. A zero-width space is dropped.
 _AS_ASCII = {0x200B: None, **{ord(plain) + 0xFEE0: plain for plain in string.ascii_letters + string.digits + "-._"}}
@@ -52,8 +56,7 @@ def read_sheets(path: str | Path, name: str, wanted: Callable[[str], bool]) -> t
         raise InputError(f"{name}: reading it needs openpyxl on the controller; run: pip install openpyxl") from None
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            if sum(entry.file_size for entry in archive.infolist()) > MAX_UNPACKED:
-                raise InputError(f"it unpacks to more than the limit of {MAX_UNPACKED // MIB} MiB; remove other sheets")
+            _check_size(archive.infolist())
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # They are about styles and extensions, which are not read.
             with closing(openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)) as book:
@@ -61,7 +64,15 @@ def read_sheets(path: str | Path, name: str, wanted: Callable[[str], bool]) -> t
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
     except Exception as error:  # openpyxl lets through whatever its zip and XML readers raise.
+        raise_shortage(error)
         raise InputError(f"{name}: it is damaged or is no workbook ({error}); copy it again, or {_SAVE}") from None
+
+
+def _check_size(parts: list[zipfile.ZipInfo]) -> None:
+    if sum(part.file_size for part in parts) > MAX_UNPACKED:
+        raise InputError(f"it unpacks to more than the limit of {MAX_UNPACKED // MIB} MiB; remove other sheets")
+    if sum(max(part.file_size - MAX_RATIO * part.compress_size, 0) for part in parts) > ANY_RATIO_BYTES:
+        raise InputError(f"it unpacks to more than the limit of {MAX_RATIO} times its size; {_SAVE}")
 
 
 def _read(source: Any) -> Sheet:
@@ -69,8 +80,12 @@ def _read(source: Any) -> Sheet:
 
     sheet = Sheet(source.title)
     source.reset_dimensions()  # Some programs store A1 as the size of every sheet.
+    blank = None  # openpyxl gives one and the same row for all that the file leaves out.
     for number, cells in enumerate(source.iter_rows(max_col=COLUMNS), 1):
-        if all(cell.value is None for cell in cells):
+        if number > _LAST_ROW:
+            raise InputError(f"sheet {sheet.title} goes on past the last row that Excel has; {_SAVE}")
+        if cells is blank or all(cell.value is None for cell in cells):
+            blank = cells
             continue
         if len(sheet.rows) == MAX_ROWS:
             raise InputError(f"sheet {sheet.title} has more than the limit of {MAX_ROWS:,} rows; split it")
@@ -83,15 +98,20 @@ def _read(source: Any) -> Sheet:
         xml = stream.read()
     for reference in map(bytes.decode, _UNCOMPUTED.findall(xml)):
         column, number = map(int, range_boundaries(reference)[:2])  # type: ignore[arg-type]
-        sheet.rows.setdefault(number, [""] * COLUMNS)
+        if len(sheet.rows) <= MAX_ROWS:
+            sheet.rows.setdefault(number, [""] * COLUMNS)
         sheet.unusable[number, column - 1] = f"cell {reference}: its formula has no stored result; {_SAVE}"
     numbers = sorted(sheet.rows)
+    room = len(numbers) * COLUMNS
     for reference in map(bytes.decode, _MERGED.findall(xml)):
         left, top, right, bottom = map(int, range_boundaries(reference))  # type: ignore[arg-type]
         if top in sheet.rows and left <= COLUMNS:
             texts = [sheet.rows[top][left - 1]] * (min(right, COLUMNS) - left + 1)
             for number in numbers[bisect_left(numbers, top) : bisect_right(numbers, bottom)]:
                 sheet.rows[number][left - 1 : right] = texts
+                room -= 1
+            if room < 0:
+                raise InputError(f"sheet {sheet.title} has merged cells that overlap; {_SAVE}")
     return sheet
 
 

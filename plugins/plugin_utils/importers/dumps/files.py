@@ -15,12 +15,18 @@ from ...text import clean_terminal, decode
 
 MAX_LOG_LINES = 100_000
 """How many relevant lines of one log are kept: the last ones."""
-_LONGEST_LOG_LINE = 1 << 16
+MAX_LINES = 5_000_000
+"""Of a file that is read whole."""
+LONGEST_LINE = 1 << 16
 _ARCHIVE_SUFFIX = re.compile(r"(?<=.)(?:\.tar)?\.(?:t?gz|tar|zip|bz2|xz)$", re.IGNORECASE)
 _STAMP = re.compile(r"(?<!\d)(20\d\d)-?(\d\d)-?(\d\d)[-_T]?(\d\d)-?(\d\d)(?:-?(\d\d))?(?!\d)")
 
 Place = tuple[str, ...]
 """The parts of an absolute path in which archives count as folders."""
+
+
+class TooManyLines(Exception):
+    """Each line costs memory, however short it is."""
 
 
 @dataclass(frozen=True)
@@ -50,7 +56,14 @@ class InputFile:
             return stream.read(size)
 
     def text(self) -> str:
-        return clean_terminal(decode(self.path.read_bytes()))
+        return clean_terminal(self.raw_text())
+
+    def raw_text(self) -> str:
+        """With its control characters. A line past the limit is cut, and stays far too long for any parser."""
+        data = self.path.read_bytes()
+        if len(data) > MAX_LINES and (data.count(b"\n") or data.count(b"\r")) > MAX_LINES:
+            raise TooManyLines
+        return _with_short_lines(decode(data))
 
 
 @dataclass
@@ -61,6 +74,19 @@ class Excerpt:
     first_line: int = 1
     flaw: str | None = None
     overflowed: bool = False
+
+
+def _with_short_lines(text: str) -> str:
+    end, pieces = "\n" if "\n" in text else "\r", []
+    kept = start = 0
+    while start + LONGEST_LINE < len(text):
+        after = text.rfind(end, start, start + LONGEST_LINE + 1) + 1
+        if not after:
+            pieces.append(text[kept : start + LONGEST_LINE])
+            found = text.find(end, start)
+            kept = after = found if found >= 0 else len(text)
+        start = after
+    return "".join([*pieces, text[kept:]])
 
 
 def place_of(name: str) -> Place:
@@ -117,7 +143,7 @@ def _log_lines(file: InputFile) -> Iterator[str]:
     # Latin-1 keeps the bytes, so that each line can be decoded by itself.
     with file.path.open(encoding="utf-16" if wide else "latin-1", errors="replace", newline="\n") as stream:
         start = ""
-        for piece in iter(partial(stream.readline, _LONGEST_LOG_LINE), ""):
+        for piece in iter(partial(stream.readline, LONGEST_LINE), ""):
             start = start or piece
             if piece.endswith("\n"):
                 line = start.rstrip("\n") + "\n"

@@ -8,10 +8,11 @@ from functools import partial
 
 from ...evidence.records import Device, DeviceKind, Visit
 from ...parsers import shapes
+from ...shortages import raise_shortage
 from ..archives import Refusal
 from .bmcs import compare_sensors, find_bmcs, read_bmc
 from .dump import Dump
-from .files import InputFile, Place, place_of, stem, unpacked
+from .files import MAX_LINES, InputFile, Place, TooManyLines, place_of, stem, unpacked
 from .hosts import find_hosts, host_name, read_host
 from .switch_checks import check_switch
 from .switch_logs import find_log_bundles, folder_of, read_log_bundle
@@ -73,6 +74,9 @@ class Dumps:
 
 
 def refusal_for(name: str, error: Exception) -> Refusal:
+    raise_shortage(error)
+    if isinstance(error, TooManyLines):
+        return Refusal(name, "too_many_lines", f"{MAX_LINES:,}")
     if isinstance(error, OSError):
         return Refusal(name, "cannot_open", error.strerror or str(error))
     # The error's own text could quote a configuration.

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import itertools
 import math
-import tempfile
 from collections.abc import Iterable
 from datetime import datetime
 from typing import IO, Any
 
 import xlsxwriter
 
+from ...files import scratch_folder
 from ..spreadsheet import printable
 from .table import Column, Reader, Record, Row, Table, Tone, Value
 
@@ -41,8 +41,8 @@ _HEADING_COLOURS = ("#1F3864", "#1E6068")
 def write_tables(tables: Iterable[Table], report: Record, stream: IO[bytes]) -> None:
     """A table without rows gets no sheet."""
     reader = Reader(report)
-    with tempfile.TemporaryDirectory(prefix="npuops-") as scratch:
-        workbook = xlsxwriter.Workbook(stream, {"constant_memory": True, "tmpdir": scratch})
+    with scratch_folder() as scratch:
+        workbook = xlsxwriter.Workbook(stream, {"constant_memory": True, "tmpdir": str(scratch)})
         workbook.set_properties({"title": f"npuops {report['playbook']}", "created": reader.time(report["created"])})
         styles = _Styles(workbook)
         for table in tables:

@@ -1,0 +1,63 @@
+"""Reading back stored JSON, which may have been damaged or edited since: each value must be of its field's type."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable
+from dataclasses import fields
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+MAX_STORED_BYTES = 512 << 20
+DAMAGE = (OSError, ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError)
+"""What reading a damaged file may raise."""
+_LAST_TIME = 2.0**33
+"""In the year 2242. No time, count or offset is larger, and every platform can make a date of it."""
+
+T = TypeVar("T")
+
+_TESTS: dict[str, Callable[[Any], bool]] = {
+    "None": lambda value: value is None,
+    "str": lambda value: isinstance(value, str),
+    "bool": lambda value: isinstance(value, bool),
+    "int": lambda value: isinstance(value, int) and abs(value) < _LAST_TIME,
+    "float": lambda value: isinstance(value, (int, float)) and abs(value) < _LAST_TIME,
+    "tuple[int, ...]": lambda value: all(map(_TESTS["int"], value)),
+    "tuple[str, ...]": lambda value: all(map(_TESTS["str"], value)),
+}
+
+
+def read_stored(path: Path) -> bytes:
+    if path.stat().st_size > MAX_STORED_BYTES:
+        raise ValueError(f"{path.name} is larger than the limit of {MAX_STORED_BYTES >> 20} MiB")
+    return path.read_bytes()
+
+
+def read_json(path: Path) -> Any:
+    return json.loads(read_stored(path))
+
+
+def moment(value: Any) -> float:
+    if not _TESTS["float"](value):
+        raise ValueError(f"{value!r:.40} is no time")
+    return float(value)
+
+
+def checked(record: T) -> T:
+    """Raise ValueError if a plain field of this dataclass holds something else."""
+    for name, tests in _tests_of(record.__class__):
+        value = getattr(record, name)
+        for test in tests:
+            if test(value):
+                break
+        else:
+            raise ValueError(f"{name} cannot be {value!r:.40}")
+    return record
+
+
+@cache
+def _tests_of(shape: Any) -> list[tuple[str, list[Callable[[Any], bool]]]]:
+    """Annotations are read as text, since Python 3.9 cannot evaluate `str | None`."""
+    kinds = {field.name: str(field.type).split(" | ") for field in fields(shape)}
+    return [(name, [_TESTS[kind] for kind in own]) for name, own in kinds.items() if set(own) <= set(_TESTS)]

@@ -1,0 +1,35 @@
+"""Running out of disk space, open files or memory. It is the controller's trouble, and says nothing of the evidence."""
+
+from __future__ import annotations
+
+import errno
+
+_SPACE = "free some space in the output folder and the temporary one (TMPDIR), or choose others"
+_MEMORY = "free some memory, or give fewer inputs at a time"
+_FIXES = {
+    errno.ENOSPC: _SPACE,
+    errno.EDQUOT: _SPACE,
+    errno.EFBIG: "raise the limit on the size of a file (ulimit -f)",
+    errno.EMFILE: "raise the limit on open files (ulimit -n)",
+    errno.ENFILE: "end other programs that hold many files open",
+    errno.ENOMEM: _MEMORY,
+}
+
+
+def shortage_in(error: BaseException | None) -> str | None:
+    """What ran out and the fix, if that led to `error`. Libraries wrap it in errors of their own."""
+    while error is not None:
+        if isinstance(error, MemoryError):
+            return f"out of memory; {_MEMORY}"
+        if isinstance(error, OSError) and error.errno in _FIXES:
+            return f"{error.strerror}; {_FIXES[error.errno]}"
+        if isinstance(error, FileNotFoundError) and "usable temporary" in str(error):
+            return "no temporary folder can be written to; free some space, or set TMPDIR"
+        error = error.__cause__ or error.__context__
+    return None
+
+
+def raise_shortage(error: BaseException) -> None:
+    """For code that goes on after bad evidence: a sound file must not be called damaged, nor a fault in it missed."""
+    if shortage_in(error):
+        raise error

@@ -1,0 +1,130 @@
+"""What is fuzzed. A target gives seeds, each a label, its bytes and the function that reads such bytes."""
+
+import gzip
+import json
+import shutil
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache, partial
+from typing import Callable, NamedTuple
+
+import seeds
+
+from ansible_collections.npuops.ascend.plugins.plugin_utils import diagnosis, parsers
+from ansible_collections.npuops.ascend.plugins.plugin_utils.errors import InputError
+from ansible_collections.npuops.ascend.plugins.plugin_utils.importers import inputs
+from ansible_collections.npuops.ascend.plugins.plugin_utils.importers.dumps import gather
+from ansible_collections.npuops.ascend.plugins.plugin_utils.report.html import render_html
+from ansible_collections.npuops.ascend.plugins.plugin_utils.report.summary import render_summary
+from ansible_collections.npuops.ascend.plugins.plugin_utils.rules.profile import load_profile
+from ansible_collections.npuops.ascend.plugins.plugin_utils.settings import read_settings
+from ansible_collections.npuops.ascend.plugins.plugin_utils.site.cabling import read_plan
+from ansible_collections.npuops.ascend.plugins.plugin_utils.site.conn_ini import is_conn_ini, parse_conn_ini
+from ansible_collections.npuops.ascend.plugins.plugin_utils.site.lld import read_lld
+from ansible_collections.npuops.ascend.plugins.plugin_utils.text import decode
+from support import dumps, outputs
+from support.history import Site
+
+
+class Seed(NamedTuple):
+    label: str
+    data: bytes
+    read: Callable[[bytes], None]
+    """Whatever it raises is a finding."""
+
+
+def expose_defects():
+    """The importers turn their own defects into refusals, so that a run goes on. Here they must show."""
+    refusal_for = gather.refusal_for
+
+    def refuse(name, error):
+        if not isinstance(error, (OSError, InputError)):
+            raise error
+        return refusal_for(name, error)
+
+    gather.refusal_for = inputs.refusal_for = refuse
+
+
+def _parse(command, data):
+    try:
+        json.dumps(parsers.to_data(parsers.parse(command, decode(data))), allow_nan=False)
+    except parsers.ParseError as error:
+        if "please report it" in str(error):
+            raise error.__cause__ from None
+
+
+@cache
+def _settings():
+    return read_settings(profile="strict")
+
+
+def _show(report):
+    view = report.pop("view")
+    json.dumps([report, view], allow_nan=False)
+    render_summary(report, "report")
+    render_html(report, view)
+
+
+def _diagnose(folder, _name):
+    files = [path for path in folder.iterdir() if path.is_file()]
+    named = files if len(files) == 1 and files[0].suffix != ".json" else [folder]
+    _show(diagnosis.diagnose(replace(_settings(), inputs=tuple(named), output=folder / "out"), now=seeds.NOW))
+
+
+def _inspect(folder, _name):
+    site = Site(folder)
+    site.night = 3
+    report = site.tonight(outputs.host(outputs.npu_optic(rx=-12)), outputs.switch(), outputs.bmc())
+    assert not report.get("skipped"), report["skipped"]
+
+
+def _conn_ini(folder, name):
+    data = (folder / name).read_bytes()
+    is_conn_ini(data, name)
+    parse_conn_ini(data, name)
+
+
+def _workbook(folder, _name):
+    (folder / "LLD.xlsx").write_bytes(dumps.zipped(dumps.read_tree(folder)))
+    read_lld(folder / "LLD.xlsx", "LLD.xlsx")
+
+
+def _in_tree(read, folder, tree, name, data):
+    shutil.rmtree(folder, ignore_errors=True)
+    dumps.write(folder, {**tree, name: gzip.compress(data, 1) if name.endswith(".json.gz") else data})
+    with suppress(InputError):
+        read(folder, name)
+
+
+def _trees(make, read):
+    """Each file of a tree is changed in turn, while the others stay whole."""
+
+    def target(scratch):
+        for number, tree in enumerate(make(scratch / "seeds")):
+            for name, content in tree.items():
+                data = gzip.decompress(content) if name.endswith(".json.gz") else dumps.as_bytes(content)
+                yield Seed(f"{number}:{name}", data, partial(_in_tree, read, scratch / "input", tree, name))
+
+    return target
+
+
+def _parsers(_scratch):
+    return [Seed(command, data, partial(_parse, command)) for command, data in seeds.command_outputs()]
+
+
+TARGETS = {
+    "parsers": (5, _parsers),
+    "saved": (4, _trees(seeds.saved_files, _diagnose)),
+    "dumps": (3, _trees(seeds.dump_trees, _diagnose)),
+    "job_logs": (3, _trees(seeds.job_logs, _diagnose)),
+    "archives": (1, _trees(seeds.archives, _diagnose)),
+    "bundles": (1, _trees(seeds.bundles, _diagnose)),
+    "acceptance": (1, _trees(seeds.acceptance_runs, _diagnose)),
+    "packages": (1, _trees(seeds.support_packages, _diagnose)),
+    "history": (1, _trees(seeds.histories, _inspect)),
+    "profile": (1, _trees(seeds.profiles, lambda folder, name: load_profile(str(folder / name)))),
+    "conn_ini": (0.5, _trees(seeds.example("conn.ini"), _conn_ini)),
+    "cabling": (0.5, _trees(seeds.example("cabling.csv"), lambda folder, name: read_plan(folder / name, name))),
+    "workbook": (0.5, _trees(seeds.workbooks, _workbook)),
+}
+"""By name: its share of the time, and the function that gives its seeds."""
