@@ -16,6 +16,7 @@ from ..cluster.model import Cluster, Host
 from ..cluster.readings import LACKING
 from ..evidence.log_captures import is_control_host
 from ..parsers import KINDS, identify
+from ..rules.findings import RULES
 from ..rules.profile import Profile
 from .cabling import unseen_by_device
 from .chips import MAY_LACK_PCIE
@@ -80,7 +81,7 @@ def gaps(cluster: Cluster, profile: Profile) -> list[Unchecked]:
             command, problem = KINDS[need.kind].example, "missing" if left_out else need.problem
             command, problem = (gap.command, gap.problem) if gap else (command, problem)
             found += [Unchecked(name, rules, command, problem, matters)] if rules else []
-    return list(dict.fromkeys([*found, *_unseen_links(cluster, profile)]))
+    return list(dict.fromkeys([*found, *_unseen_links(cluster, profile), *_no_switch(cluster, profile)]))
 
 
 def _is_left_out(kind: str, coverage: Coverage) -> bool:
@@ -141,3 +142,11 @@ def _unseen_links(cluster: Cluster, profile: Profile) -> Iterator[Unchecked]:
         for device, rows in unseen_by_device(survey, cluster).items():
             matters = not (profile.is_off("cabling.unseen") or all(map(survey.is_down, rows)))
             yield Unchecked(device, rules, "LLDP", "link_unseen", matters)
+
+
+def _no_switch(cluster: Cluster, profile: Profile) -> Iterator[Unchecked]:
+    """A profile that judges only switch ports, as the vendor's does, has judged nothing without a switch."""
+    if not (cluster.switches or profile.diagnoses):
+        rules = tuple(rule for rule in RULES if not (profile.is_off(rule) or rule.startswith(("job.", "acceptance."))))
+        if all(rule.startswith("port.") for rule in rules):
+            yield from (Unchecked(one.device.name, rules, "", "nothing_judged", True) for one in cluster.coverage)

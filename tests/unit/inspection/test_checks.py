@@ -323,3 +323,7 @@ def test_a_fault_that_diagnosis_found_gets_no_second_root():
     assert [root[0] for root in roots(inspect(*ecc("Double Bit Isolated Pages Count")(64)))] == ["npu.hbm_worn"]
     assert [root[0] for root in roots(inspect(*cards(8, 8, 7)))] == ["npu.missing"]
     assert [root[0] for root in roots(inspect(switch(switch_optic(rx=-9)), profile="strict"))] == ["optic.rx_power_low"]
+
+
+def test_the_vendors_checks_pass_nothing_without_a_switch():
+    assert inspect(host(up=False), profile="vendor")["verdict"] == "incomplete"
