@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ansible.errors import AnsibleFilterError
-from ansible.utils.unsafe_proxy import wrap_var
+from ansible.release import __version__
 
 from ..plugin_utils import parsers
 from ..plugin_utils.errors import InputError
@@ -18,8 +18,7 @@ def parse(text: object, command: str) -> Any:
     if not isinstance(text, str):
         raise AnsibleFilterError(f"npuops.ascend.parse takes text, such as result.stdout, not {type(text).__name__}")
     try:
-        # Unsafe, so that braces in a device's text are never taken for a template.
-        return wrap_var(parsers.to_data(parsers.parse(str(command), text)))
+        return _as_text(parsers.to_data(parsers.parse(str(command), text)))
     except InputError as error:
         raise AnsibleFilterError(f"npuops.ascend.parse: {error}") from None
 
@@ -28,9 +27,18 @@ def diagnose(
     outputs: object, device: str | None = None, profile: str | None = None, language: str | None = None
 ) -> Any:
     try:
-        return wrap_var(findings_in(outputs, device, read_settings(profile=profile, language=language)))
+        return _as_text(findings_in(outputs, device, read_settings(profile=profile, language=language)))
     except InputError as error:
         raise AnsibleFilterError(f"npuops.ascend.diagnose: {error}") from None
+
+
+def _as_text(data: object) -> Any:
+    """Before 2.19, braces in a device's text would be taken for a template. Later releases retire wrap_var."""
+    if tuple(map(int, __version__.split(".")[:2])) >= (2, 19):
+        return data
+    from ansible.utils.unsafe_proxy import wrap_var
+
+    return wrap_var(data)
 
 
 class FilterModule:
