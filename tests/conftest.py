@@ -1,9 +1,11 @@
 from functools import partial
 
 import pytest
-from hypothesis import settings
+from hypothesis import HealthCheck, settings
 
-settings.register_profile("seeded", derandomize=True, max_examples=40, deadline=None, database=None)
+# A busy machine must not fail a test.
+_UNTIMED = {"deadline": None, "suppress_health_check": [HealthCheck.too_slow]}
+settings.register_profile("seeded", derandomize=True, max_examples=40, database=None, **_UNTIMED)
 settings.load_profile("seeded")
 
 
@@ -13,6 +15,11 @@ def diagnose(capsys, tmp_path):
     from support.command import run_diagnose
 
     return partial(run_diagnose, capsys, tmp_path / "out")
+
+
+def pytest_collection_modifyitems(items):
+    """The long files go first, so that no worker is left to run one alone at the end."""
+    items.sort(key=lambda item: item.path.parent.name != "integration")
 
 
 def pytest_make_parametrize_id(val, argname):

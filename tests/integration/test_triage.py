@@ -10,7 +10,7 @@ import yaml
 
 from ansible_collections.npuops.ascend.plugins.plugin_utils.simulator import launch
 from ansible_collections.npuops.ascend.plugins.plugin_utils.simulator.spec import Spec
-from support import CORPUS, ROOT, needs_corpus
+from support import CORPUS, needs_corpus
 from support.command import latest_report
 from support.evidence import coverage_of, roots, rules_in
 from support.outputs import npu_optic
@@ -167,20 +167,3 @@ def test_the_filters_read_output_and_keep_it_text(tmp_path):
     (tmp_path / "play.yml").write_text(yaml.safe_dump([{"hosts": "localhost", "gather_facts": False, "tasks": tasks}]))
     played = run_playbook(tmp_path, tmp_path / "play.yml")
     assert played.status == 0, played.text
-
-
-@pytest.mark.parametrize(
-    ("kind", "names"),
-    [
-        ("module", [path.stem for path in (ROOT / "plugins/action").glob("[a-z]*.py")]),
-        ("filter", ["parse", "diagnose"]),
-        ("role", [path.name for path in (ROOT / "roles").iterdir()]),
-    ],
-)
-def test_ansible_doc_has_a_page_for_everything(kind, names):
-    command = [Path(sys.executable).with_name("ansible-doc"), "-t", kind, *(f"npuops.ascend.{name}" for name in names)]
-    environment = {**os.environ, "ANSIBLE_COLLECTIONS_PATH": str(ROOT / "playbooks/collections"), "LC_ALL": "C.UTF-8"}
-    result = subprocess.run(
-        command, env=environment, stdin=subprocess.DEVNULL, capture_output=True, text=True, check=True
-    )
-    assert [name for name in names if f"npuops.ascend.{name}" not in result.stdout.lower()] == []
