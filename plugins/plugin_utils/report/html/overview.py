@@ -46,7 +46,7 @@ def _facts(report: Record, incidents: Incidents, graves: Counter[str], words: Wo
     facts += [words.say("verdict.waived", count=len(incidents.waived))] if incidents.waived else []
     if not coverage:
         return [*facts, say(words.language, "summary", "nothing")]
-    checked = sum(entry["status"] == "checked" for entry in coverage)
+    checked = sum(entry["status"] == "checked" for entry in coverage) - len(known_by_logs(report))
     facts.append(words.say("verdict.checked", checked=checked, total=len(coverage)))
     if ages := [entry["age_seconds"] for entry in coverage if entry["age_seconds"] is not None]:
         facts.append(words.say("verdict.age", age=say_age(words.language, max(ages))))

@@ -37,7 +37,7 @@ verdict:
 drain:
   title: {en: Hosts to drain, zh: 需隔离的节点}
   none: {en: None., zh: 无。}
-  none_known: {en: None among the hosts that were checked., zh: 已检查的节点中没有。}
+  none_known: {en: None among the hosts that were checked., zh: 已检查的节点中未发现。}
   copy: {en: Copy, zh: 复制}
   copied: {en: Copied, zh: 已复制}
   not_copied: {en: See drain.txt, zh: 请见 drain.txt}
