@@ -67,7 +67,7 @@ def measure(report, path, browser):
     session.send("Performance.enable", {"timeDomain": "threadTicks"})
     for name, script in {"load and paint": None, **ACTIONS}.items():
         began = time.monotonic()
-        page.evaluate(f"() => {{ {script} }}") if script else page.goto(path.as_uri())
+        page.evaluate(f"() => {{ {script} }}") if script else page.goto(path.as_uri(), timeout=0)
         page.evaluate(PAINTED)
         waited, before = time.monotonic() - began, spent
         spent = next(
