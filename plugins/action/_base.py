@@ -9,7 +9,7 @@ from ansible.plugins.action import ActionBase
 
 from ..plugin_utils.answers import read_answer
 from ..plugin_utils.errors import InputError
-from ..plugin_utils.shortages import shortage_in
+from ..plugin_utils.shortages import shortage_in, with_cause
 from ..plugin_utils.text import printable_lines
 
 
@@ -27,7 +27,7 @@ class LibraryAction(ActionBase):  # type: ignore[misc]
         try:
             return {"changed": False, **act(arguments, task_vars or {})}
         except InputError as error:
-            raise AnsibleActionFail(printable_lines(str(error))) from None
+            raise AnsibleActionFail(printable_lines(with_cause(error))) from None
         except Exception as error:
             if shortage := shortage_in(error):
                 raise AnsibleActionFail(shortage) from None

@@ -12,12 +12,12 @@ from pathlib import Path
 from typing import IO
 
 from .errors import InputError
-from .shortages import shortage_in
+from .shortages import raise_shortage, shortage_in
 
 DEFAULT_OUTPUT = "~/.npuops"
 TEMPORARY_PREFIX = ".npuops-"
 _SCRATCH_PREFIX = f"{TEMPORARY_PREFIX}scratch-"
-_HELD = ".held"
+_HELD, _WORK = ".held", "work"
 
 
 def output_folder(setting: str | None) -> Path:
@@ -83,22 +83,29 @@ def scratch_folder(parent: Path | None = None) -> Iterator[Path]:
     for other in parent.glob(f"{_SCRATCH_PREFIX}*"):
         with suppress(OSError), _locked(other):
             if (other / _HELD).exists():
-                shutil.rmtree(other)
+                _remove_scratch(other)
     with ExitStack() as held:
         with writing_to(parent):
             folder = Path(tempfile.mkdtemp(dir=parent, prefix=_SCRATCH_PREFIX))
         try:
             # The mark follows the lock, so that no other run takes a new folder for an abandoned one.
-            with suppress(OSError):
+            try:
                 held.enter_context(_locked(folder, wait=True))
                 (folder / _HELD).touch(0o600)
-            yield make_folder(folder / "work")
+            except OSError as error:
+                raise_shortage(error)
+            yield make_folder(folder / _WORK)
         finally:
-            shutil.rmtree(folder / "work", ignore_errors=True)
             with suppress(OSError):
-                if not (folder / "work").exists():
-                    (folder / _HELD).unlink(missing_ok=True)
-                    folder.rmdir()
+                _remove_scratch(folder)
+
+
+def _remove_scratch(folder: Path) -> None:
+    """The mark goes last, so that a later run can finish what this one could not."""
+    if (folder / _WORK).exists():
+        shutil.rmtree(folder / _WORK)
+    (folder / _HELD).unlink(missing_ok=True)
+    folder.rmdir()
 
 
 @contextmanager

@@ -33,3 +33,9 @@ def raise_shortage(error: BaseException) -> None:
     """For code that goes on after bad evidence: a sound file must not be called damaged, nor a fault in it missed."""
     if shortage_in(error):
         raise error
+
+
+def with_cause(error: BaseException) -> str:
+    """The message of an error. If a shortage led to it, its own advice would mislead."""
+    shortage = shortage_in(error)
+    return shortage if shortage and shortage not in str(error) else str(error)

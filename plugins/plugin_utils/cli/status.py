@@ -8,8 +8,8 @@ import traceback
 from collections.abc import Callable, Collection
 
 from ..errors import InputError
-from ..shortages import shortage_in
-from .wording import printable
+from ..shortages import shortage_in, with_cause
+from .wording import locale_language, printable, say
 
 EXIT_STATUS = {"healthy": 0, "faulty": 1, "incomplete": 3}
 WRONG_CALL = 2
@@ -26,9 +26,10 @@ def guarded(action: Callable[[], int]) -> int:
     try:
         return action()
     except InputError as error:
-        print(f"npuops: {printable(str(error))}", file=sys.stderr)
+        print(f"npuops: {printable(with_cause(error))}", file=sys.stderr)
         return WRONG_CALL
     except KeyboardInterrupt:
+        print(f"npuops: {say(locale_language(), 'errors', 'interrupted')}", file=sys.stderr)
         return INTERRUPTED
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -419,6 +419,7 @@ notes:
     zh: 已中断。正在停止各主机上的测试；再次按 Ctrl-C 会使测试继续运行。
 
 errors:
+  interrupted: {en: interrupted, zh: 已中断}
   unknown:
     en: "'{word}' is not a command; {hint}"
     zh: "没有“{word}”这条命令；{hint}"

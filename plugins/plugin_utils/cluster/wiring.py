@@ -21,7 +21,7 @@ _NPU_IN_TEXT = re.compile(r"(?<![a-z])(?:npu|chip|dev(?:ice)?)[\s_#:-]?(\d{1,2})
 _HOST_AND_NPU = re.compile(
     r"(?<![\w.-])(?:to[-_])?([a-z0-9][\w.-]{0,62}?\d)[\s_:/-]+npu[\s_#:-]?(\d{1,2})\b", re.IGNORECASE | re.ASCII
 )
-_PORT_IN_TEXT = re.compile(r"(?:\d+g[a-z]+|x?ge|x?gigabitethernet) ?\d+(?:/\d+)+(?::\d+)?")
+_PORT_IN_TEXT = re.compile(r"(?:\d{1,6}g[a-z]{1,20}|x?ge|x?gigabitethernet) ?\d+(?:/\d+)+(?::\d+)?")
 
 
 def join_ends(

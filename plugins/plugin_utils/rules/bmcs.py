@@ -116,7 +116,7 @@ def _subject(event: BmcEvent) -> tuple[int, tuple[str, ...]]:
     """What an event is about. Its closing may bear the next, even code, and give other readings."""
     closes = (event.status or "").lower() == "deasserted" and event.code_number % 2 == 0 and not _known(event)
     return event.code_number - closes, tuple(
-        re.findall(r"[A-Za-z_]+ ?\d+(?:-\d)?\b(?![.%])|PORT[A-Z]", event.description)[:2]
+        re.findall(r"(?<![A-Za-z_])[A-Za-z_]+ ?\d+(?:-\d)?\b(?![.%])|PORT[A-Z]", event.description)[:2]
     )
 
 

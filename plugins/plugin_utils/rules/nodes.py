@@ -12,7 +12,7 @@ from ..errors import InputError, nearest_hint
 
 MAX_EXPANDED = 4 << 20
 """Characters, with each alias written out. Whatever reads the nodes pays for every use of one."""
-_NODE_SIZE = 4
+_NODE_SIZE = 16
 _OFF = ("off", "none", "null", "false", "no", "~")
 
 

@@ -17,7 +17,9 @@ MAX_LOG_LINES = 100_000
 """How many relevant lines of one log are kept: the last ones."""
 MAX_LINES = 5_000_000
 """Of a file that is read whole."""
-LONGEST_LINE = 1 << 16
+LONGEST_LINE = 1 << 20
+"""JSON may come on one line."""
+_LONGEST_LOG_LINE = 1 << 16
 _ARCHIVE_SUFFIX = re.compile(r"(?<=.)(?:\.tar)?\.(?:t?gz|tar|zip|bz2|xz)$", re.IGNORECASE)
 _STAMP = re.compile(r"(?<!\d)(20\d\d)-?(\d\d)-?(\d\d)[-_T]?(\d\d)-?(\d\d)(?:-?(\d\d))?(?!\d)")
 
@@ -143,7 +145,7 @@ def _log_lines(file: InputFile) -> Iterator[str]:
     # Latin-1 keeps the bytes, so that each line can be decoded by itself.
     with file.path.open(encoding="utf-16" if wide else "latin-1", errors="replace", newline="\n") as stream:
         start = ""
-        for piece in iter(partial(stream.readline, LONGEST_LINE), ""):
+        for piece in iter(partial(stream.readline, _LONGEST_LOG_LINE), ""):
             start = start or piece
             if piece.endswith("\n"):
                 line = start.rstrip("\n") + "\n"

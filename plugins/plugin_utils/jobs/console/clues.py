@@ -18,7 +18,7 @@ _ANY_EXCEPTION = re.compile(r"(?:[a-z_]\w*\.)+[A-Z]\w+(?:: |$)|[A-Z][a-z]+(?:[A-
 _PLOG = re.compile(r"\[ERROR\] ?[A-Z_]{2,12}\(-?\d+,[^(),]*\):")
 _VALUES = re.compile(r"\d{4}-\d\d-\d\d[-\d:.]*|0x[0-9a-f]{3,}|(?<!\d)(?!207001)\d{4,}")
 """Times, addresses and ids. Without them, an error storm is a few messages, each searched once."""
-_CAUGHT = re.compile(r"(?:fail|error|could not|unable|cannot).{0,200}(?::|skipping\.?|ignor\w+\.?)$")
+_CAUGHT = re.compile(r"(?:fail|error|could not|unable|cannot).{0,200}(?::|skipping\.?|ignor\w{1,5}\.?)$")
 _LOOK_UPS = ("KeyError", "AttributeError", "StopIteration", "IndexError")
 _REACH = 200
 """The lines between two parts of one traceback, when many ranks write at once."""

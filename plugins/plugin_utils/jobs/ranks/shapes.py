@@ -17,7 +17,7 @@ NOT_VALUES = frozenset({"", "-1", "4294967295", "0.0.0.0"})
 
 STARTED = "attr init success"
 IDENTITY = re.compile(
-    r"SetupAgent|HcclCommInit\w+[: ]|hcclCommInitInfo|hcom init by \w+ success|Key Info\]|RootInfoDetect\]"
+    r"SetupAgent|HcclCommInit\w{1,60}[: ]|hcclCommInitInfo|hcom init by \w+ success|Key Info\]|RootInfoDetect\]"
     r"|HcclGetRootInfo success|\[Start\]\[(?:Vn|N)ic\]|Net2PeerLink"
 )
 FIELD = re.compile(r"\b(host ip|[A-Za-z]{2,20}) ?\[([^\[\]]{0,300})\]")

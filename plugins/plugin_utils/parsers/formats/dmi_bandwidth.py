@@ -24,7 +24,7 @@ _DIRECTIONS = [
 ]
 _HEADER = re.compile(r"(?:size|times|\bid\b).{0,80}bandwidth|bandwidth.{0,80}(?:size|time|latency)", re.I)
 _COLUMNS = re.compile(
-    r"[ |]*(?:[a-z]{1,12} ?[\\/] ?[a-z]{1,12}|device|card|id)?((?:[ |]+\d{1,4}(?:/\d{1,4})?)+)[ |]*", re.I
+    r"(?:[ |]*(?:[a-z]{1,12} ?[\\/] ?[a-z]{1,12}|device|card|id))?((?:[ |]+\d{1,4}(?:/\d{1,4})?)+)[ |]*", re.I
 )
 _CHIP_NAME = re.compile(r"device \d{1,4} ?: *(ascend ?[\w-]{1,20})", re.I)
 _TARGET = re.compile(r"\W*(?:target|destination|dst|peer|remote|to)\b", re.I)
