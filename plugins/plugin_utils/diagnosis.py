@@ -14,6 +14,7 @@ from .cluster.build import build_cluster
 from .cluster.coverage import Coverage, Gap
 from .cluster.model import Cluster
 from .cluster.rivals import keep_apart
+from .cores import gc_paused
 from .errors import InputError
 from .evidence.bundle import list_bundles, read_bundle
 from .evidence.records import Device, Problem, Visit, VisitRef
@@ -30,6 +31,7 @@ from .importers.inputs import Inputs, read_inputs
 from .inspection import gaps, inspect_cluster, with_gaps
 from .jobs.keywords import keywords
 from .jobs.verdict import judge_jobs
+from .parsers.captures import parsing_once
 from .provenance import as_packed, describe_sources
 from .report.document import Occasion, build_report
 from .report.store import save_report
@@ -53,6 +55,8 @@ class Inspected(NamedTuple):
     warnings: list[str]
 
 
+@gc_paused()
+@parsing_once()
 def diagnose(
     settings: Settings,
     playbook: str = "diagnose",
@@ -86,6 +90,8 @@ def diagnose(
         return _judge(inputs, settings, occasion, inventory, notes_waivers=not simulated)[0]
 
 
+@gc_paused()
+@parsing_once()
 def inspect(
     settings: Settings,
     inventory: Sequence[Device] = (),

@@ -14,9 +14,10 @@ _WRAPPED_ECHO = " \x1b[1D"
 _ESCAPE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[()][0-9A-B]|[=>])")
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ufeff]")
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_PLAIN = b"\t\n" + bytes(range(0x20, 0x7F))
 _SECRET_NAME = r"(?:passw(?:or)?d|secret|token|(?:api|access|secret)[-_]?key)"
 _SECRET = re.compile(
-    r"((?:community|passw(?:or)?d|secret|\bkey)\w{0,20} ?= ?)[^\s,;)]+"
+    r"""((?:community|passw(?:or)?d|secret|\bkey)\w{0,20} ?= ?)(?:"[^"\n]{0,200}"|'[^'\n]{0,200}'|[^\s,;)]+)"""
     rf"""|({_SECRET_NAME}=['"]?)[^\s,;)&'"]{{6,}}"""
     rf"""|(--[\w-]{{0,20}}{_SECRET_NAME}(?:['"], ?['"]| +))[^\s,'"]+"""
     rf"""|({_SECRET_NAME}['"]: ?['"])[^'"]+"""
@@ -43,6 +44,8 @@ def decode(data: bytes) -> str:
 
 def clean_terminal(text: str) -> str:
     """Drop pagers, colours and control characters. Lines end in LF and keep their numbers."""
+    if text.isascii() and "---- More" not in text and not text.encode().translate(None, _PLAIN):
+        return text
     if "---- More" in text:
         text = _PAGER.sub("", text)
     if "\x1b" in text:

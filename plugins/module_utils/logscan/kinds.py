@@ -77,11 +77,15 @@ _LINES = tuple(
         ("dmesg", rb"\[(?: *\d+\.\d{6}|[A-Z][a-z]{2} [A-Z][a-z]{2} [ \d]\d " + _CLOCK + rb" \d{4})\] "),
     )
 )
-_JOB_OUTPUT = re.compile(
-    rb"Trace[Bb]ack \(most recent call last\)|Fatal Python error|\[rank\d+\]:|File \"[^\"\n]{1,300}\", line \d"
-    rb"|E[A-Z1-9]\d{4}(?:: |\[PID|\):)|ERR\d{5} [A-Z]|\[ERROR\] ?[A-Z]+\(\d+,| pid=\d+[,)]"
-    rb"|torch_npu[/.]|torch\.distributed"
-    rb"|Segmentation fault|\(core dumped\)|lm loss|'loss':|Error: .{0,80}(?:NPU|HCCL|ACL)"
+# Apart, each starts with plain text, which is found many times faster than a choice of texts.
+_JOB_OUTPUT = tuple(
+    re.compile(pattern)
+    for pattern in (
+        *(rb"Trace[Bb]ack \(most recent call last\)", rb"Fatal Python error", rb"\[rank\d+\]:"),
+        *(rb"File \"[^\"\n]{1,300}\", line \d", rb"\[ERROR\] ?[A-Z]+\(\d+,", rb"pid=(?<= pid=)\d+[,)]"),
+        rb"E(?:[A-Z1-9]\d{4}(?:: |\[PID|\):)|RR\d{5} [A-Z]|rror: .{0,80}(?:NPU|HCCL|ACL))",
+        *(rb"torch(?:_npu[/.]|\.distributed)", rb"Segmentation fault", rb"\(core dumped\)", rb"lm loss", rb"'loss':"),
+    )
 )
 
 
@@ -100,7 +104,7 @@ def is_prose(path: str) -> bool:
 
 
 def has_job_output(data: bytes) -> bool:
-    return bool(_JOB_OUTPUT.search(data))
+    return any(pattern.search(data) for pattern in _JOB_OUTPUT)
 
 
 def _by_content(head: bytes) -> str | None:

@@ -62,7 +62,7 @@ def _ends(refs: list[VisitRef], started: float, cluster: Cluster) -> list[Readin
     visits = [visit for ref in refs if ref.time and ref.time >= started and (visit := ref.load()).captures]
     ends = [visits[0], visits[-1]] if len(visits) > 1 else []
     kept = [replace(end, captures=[one for one in end.captures if _COMPARED.search(one.command)]) for end in ends]
-    return [Readings([VisitRef.of(visit)], cluster.freshness) for visit in kept]
+    return [Readings([VisitRef.of(visit)], visit, cluster.freshness) for visit in kept]
 
 
 def _read_counters(readings: Readings) -> _Counters:

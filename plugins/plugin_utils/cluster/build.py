@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
 from ..evidence.log_captures import distinct, logs_in
@@ -15,7 +14,7 @@ from .facts import Freshness
 from .hosts import build_host
 from .model import Cluster, End, Host, Link, Switch
 from .pairing import apply_placements, pair_bmcs, pair_l1s
-from .readings import Readings
+from .readings import Readings, read_devices
 from .switches import build_switch
 from .wiring import join_ends
 
@@ -24,10 +23,7 @@ def build_cluster(
     visits: Sequence[VisitRef], freshness: Freshness, excused: frozenset[str], inventory: Sequence[Device], site: Site
 ) -> Cluster:
     """Today's inventory outranks the one that a bundle recorded."""
-    by_device: dict[str, list[VisitRef]] = defaultdict(list)
-    for visit in visits:
-        by_device[visit.device.name].append(visit)
-    readings = {name: Readings(by_device[name], freshness) for name in sorted(by_device)}
+    readings = read_devices(visits, freshness)
     for device in inventory:
         if device.name in readings and readings[device.name].device.kind == device.kind:
             readings[device.name].device = device

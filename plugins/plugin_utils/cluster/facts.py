@@ -68,8 +68,10 @@ class Source:
         return Evidence(self.device, where, capture.first_line + line - 1, mask_secrets(text[:MAX_QUOTE]), capture.time)
 
 
-@dataclass(frozen=True)
+@dataclass(unsafe_hash=True)
 class Fact(Generic[T_co]):
+    """Never changed. It is not frozen only because a cluster has a million, and frozen ones are slow to make."""
+
     value: T_co
     source: Source
     line: int = 1
@@ -86,7 +88,9 @@ class Fact(Generic[T_co]):
     def field(self, name: str) -> Fact[Any] | None:
         """One field of a record with its own line, if it has a value."""
         value = getattr(self.value, name)
-        return None if value in (None, "") else self.about(value, getattr(self.value, "lines", {}).get(name, [0])[0])
+        if value is None or value == "":
+            return None
+        return Fact(value, self.source, getattr(self.value, "lines", {}).get(name, [0])[0] or self.line)
 
     def about(self, value: U, line: int | None = None) -> Fact[U]:
         """Another value from the same output."""

@@ -35,6 +35,11 @@ class Lanes:
 class Light:
     def __init__(self, end: End) -> None:
         self.end = end
+        self.unused: set[int] = set()
+        if not end.optics:
+            self.type, self.wavelength = "", None
+            self.tx, self.rx, self.bias, self.host_snr, self.media_snr = map(Lanes, METRICS)
+            return
         typed, coloured = end.optic_with("type"), end.optic_with("wavelength_nm")
         self.type = (typed.value.type or "") if typed else ""
         self.wavelength = coloured.value.wavelength_nm if coloured else None
@@ -45,6 +50,8 @@ class Light:
             for lane, power in self.tx.values.items()
             if power <= DARK_DBM and self.rx.values.get(lane, DARK_DBM) <= DARK_DBM and not self.bias.values.get(lane)
         }
+        if not dark:
+            return
         lanes = list(self.tx.values)
         half = len(lanes) // 2
         patterns = [] if end.is_down or end.on_host or half < 2 else [lanes[:half], lanes[half:]]
@@ -59,6 +66,8 @@ class Light:
 
     def drop_unused(self, far: Light | None) -> None:
         """Leave out the unused lanes, unless the far end sends on them: then they are dead."""
+        if not self.unused:
+            return
         if far and len(far.tx.values) == len(self.tx.values):
             sent = dict(zip(self.tx.values, far.tx.values.values()))
             self.unused = {lane for lane in self.unused if sent[lane] <= NO_LIGHT_DBM}
@@ -67,8 +76,7 @@ class Light:
 
     def flagged(self, mask: int | None) -> list[int]:
         """The lanes of this link that a flag mask marks. Masks also cover lanes that the module does not have."""
-        own = list(self.rx.values or self.tx.values) or range(8)
-        return [lane for lane in own if (mask or 0) >> lane & 1]
+        return [lane for lane in self.rx.values or self.tx.values or range(8) if mask >> lane & 1] if mask else []
 
     def _read(self, name: str) -> Lanes:
         fact = self.end.optic_with(name)
@@ -85,6 +93,8 @@ class Light:
         if self.end.lanes is not None:
             return self.end.lanes
         part, parts = self.end.split or (1, 1)
+        if parts == 1:
+            return range(count)
         typed = _LANES_OF_TYPE.search(self.type)
         whole = count >= 8 or ":" not in (optic.port or ":") or (typed is not None and count == int(typed[1]))
         if not whole or count % parts or not 0 < part <= parts:

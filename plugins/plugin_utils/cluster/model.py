@@ -140,7 +140,10 @@ class End:
 
     def optic_with(self, name: str) -> Fact[shapes.Optic] | None:
         """The reading of the module that has this field."""
-        return next((fact for fact in reversed(self.optics) if _is_known(getattr(fact.value, name))), None)
+        for fact in reversed(self.optics):
+            if _is_known(getattr(fact.value, name)):
+                return fact
+        return None
 
     @property
     def module_serial(self) -> str | None:

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
 from ..evidence.records import Capture, Device, Problem, Visit, VisitRef
-from ..parsers import KINDS, Command, ErrorKind, Parsed, ParseError, identify, parse, shapes
+from ..parsers import KINDS, Command, ErrorKind, Parsed, ParseError, identify, shapes
+from ..parsers.captures import parse_ahead, parsing_once, result_of
 from .facts import Fact, Freshness, Source, device_time
 
 LOOK_BACK = 8
@@ -39,13 +40,25 @@ class Reading(NamedTuple):
     """Every successful run within one visit, oldest first."""
 
 
+@parsing_once()
+def read_devices(refs: Iterable[VisitRef], freshness: Freshness) -> dict[str, Readings]:
+    """By name, in order."""
+    by_device: dict[str, list[VisitRef]] = defaultdict(list)
+    # Saved output has no time, and only fills in what was not collected.
+    for ref in sorted(refs, key=lambda ref: 1 if freshness.is_ahead(ref.time) else ref.time or 0, reverse=True):
+        by_device[ref.device.name].append(ref)
+    latest = {name: by_device[name][0].load() for name in sorted(by_device)}
+    parse_ahead(capture for visit in latest.values() for capture in visit.captures)
+    return {name: Readings(by_device[name], visit, freshness) for name, visit in latest.items()}
+
+
 class Readings:
-    def __init__(self, refs: Sequence[VisitRef], freshness: Freshness) -> None:
-        # Saved output has no time, and only fills in what was not collected.
-        self._refs = sorted(refs, key=lambda ref: 1 if freshness.is_ahead(ref.time) else ref.time or 0, reverse=True)
+    def __init__(self, refs: Sequence[VisitRef], latest: Visit, freshness: Freshness) -> None:
+        """`refs` run from the newest, which is `latest`, to the oldest."""
+        self._refs = refs
         self._freshness = freshness
-        self.device: Device = self._refs[0].device
-        self.latest: Visit = self._refs[0].load()
+        self.device: Device = refs[0].device
+        self.latest = latest
         self.failures: list[Failure] = []
         current = self._read(self.latest, self.failures)
         self._fall_back(current)
@@ -135,7 +148,7 @@ class Readings:
             if isinstance(result, Failure):
                 failures.append(result)
                 continue
-            if capture.time is None:
+            if capture.time is None and failures:
                 # In a terminal log, a failed command that was typed again and worked is no loss.
                 failures[:] = [failure for failure in failures if failure.command != command]
             key = command, command.filtered
@@ -148,11 +161,10 @@ class Readings:
         source = self._source(capture)
         if capture.problem:
             return Failure(command, capture.problem.value, Fact(None, source))
-        try:
-            # Silence is an answer only if the command is known to have run to its end.
-            parsed = parse(command, capture.output, allow_empty=capture.complete and not capture.exit_status)
-        except ParseError as error:
-            return Failure(command, error.kind.name.lower(), Fact(None, source, error.line or 1))
+        # Silence is an answer only if the command is known to have run to its end.
+        parsed = result_of(capture, allow_empty=capture.complete and not capture.exit_status)
+        if isinstance(parsed, ParseError):
+            return Failure(command, parsed.kind.name.lower(), Fact(None, source, parsed.line or 1))
         return Fact(parsed, source, parsed.line or 1)
 
     def _source(self, capture: Capture) -> Source:

@@ -147,7 +147,7 @@ def _capture(entry: dict[str, Any], lines: list[str], started: float) -> Capture
     start = entry["first_line"] - 1
     if not 0 < start <= start + entry["line_count"] <= len(lines):
         raise ValueError(f"the output of {entry['command']} lies outside the log")
-    output = "".join(line + "\n" for line in lines[start : start + entry["line_count"]])
+    output = "\n".join([*lines[start : start + entry["line_count"]], ""])
     status = None if entry["exit_status"] is None else int(entry["exit_status"])
     return Capture(str(entry["command"]), output, moment(entry["time"] or started), status, _problem(entry))
 

@@ -56,6 +56,8 @@ def is_control_host(device: Device) -> bool:
 
 def logs_in(visit: Visit) -> list[LogFile]:
     """The logs of one visit. Pass those of all hosts through `distinct`."""
+    if not any(map(is_log, visit.captures)):
+        return []
     device = visit.device
     names = {device.name, device.address or device.name}
     template = CollectedLog(device.name, "", "")

@@ -84,6 +84,7 @@ def _read_files(walker: _Walker, paths: Sequence[Path], keywords: Keywords | Non
     dumps, saved = Dumps(walker.files), SavedFiles()
     files = [file for file in (*walker.files, *walker.streamed) if file not in dumps.taken]
     logs = JobLogs([file for file in files if _may_be_log(file, dumps.around(file.place))], paths, keywords)
+    logs.read_ahead()
     inputs.refused += dumps.failed
     used = [file.name for file in dumps.taken]
     spare: dict[str, list[str]] = defaultdict(list)

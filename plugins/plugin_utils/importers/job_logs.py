@@ -7,12 +7,14 @@ import re
 import zlib
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path, PurePath
 from typing import IO, cast
 
 from ...module_utils.logscan.kinds import CONSOLE, DATA, has_job_output, is_prose, kind_of
 from ...module_utils.logscan.scan import scan
+from ..cores import spread
 from ..evidence.logs import PROCESS_KINDS, LogFile
 from ..shortages import raise_shortage
 from ..text import decode
@@ -28,6 +30,7 @@ SHARED_KINDS = ("slog_device", "slog_os", "slog_host", "hisi_logs", "port_metric
 _SAMPLE = 1 << 16
 _LARGEST_SAVED = 8 << 20
 """A larger file with a job's output in it is not searched for commands."""
+_BYTES_PER_PROCESS = 16 << 20
 _GZIP = b"\x1f\x8b"
 _LOG_NAME = re.compile(r"\.(?:log|out|err)(?:[.-]\d+)?(?:\.gz)?$", re.IGNORECASE)
 _SNAPSHOT = re.compile(r"npu_info_(?:before|after)\.txt", re.IGNORECASE)
@@ -51,6 +54,7 @@ class JobLogs:
 
     def __init__(self, files: Sequence[InputFile], roots: Sequence[Path], keywords: Keywords | None) -> None:
         self._keywords = keywords
+        self._read: dict[InputFile, LogFile] = {}
         self._files: dict[InputFile, _Candidate] = {}
         places = {place_of(str(root)) for root in roots}
         by_root: dict[Place, dict[Place, str]] = defaultdict(dict)
@@ -102,8 +106,22 @@ class JobLogs:
         is_placed = is_in_layout(file.place) or (one.kind == "port_metrics" and not one.is_direct)
         return one.host if one.host and is_placed else None
 
+    def read_ahead(self) -> None:
+        """Scan, on every core, the files that can be nothing but logs."""
+        files = [file for file, one in self._files.items() if one.is_named and one.kind in PROCESS_KINDS]
+        processes = sum(file.path.stat().st_size for file in files if file.path.exists()) // _BYTES_PER_PROCESS
+        if processes > 1:
+            self._read = {file: log for file, log in zip(files, spread(self._try, files, processes)) if log}
+
+    def _try(self, file: InputFile) -> LogFile | None:
+        with suppress(Exception):  # `read` meets it again, and its caller reports it
+            return self.read(file, False)
+        return None
+
     def read(self, file: InputFile, is_saved: bool) -> LogFile | None:
         """`is_saved` says that the file was read as a dump or as saved command output."""
+        if file in self._read:
+            return self._read.pop(file)
         one = self._files.get(file)
         if one is None or one.kind is None:
             return None

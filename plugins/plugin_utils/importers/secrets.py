@@ -5,9 +5,11 @@ from __future__ import annotations
 import re
 
 from ..parsers import ParseError, parse, shapes
-from ..parsers.source import LOG_KINDS, starts_log_message
+from ..parsers.source import LOG_KINDS, may_hold_log_message, starts_log_message
 
 _CIPHER = re.compile(r"%[\^@$+]%[#@$]|%#%#|@%@%|\$1[a-d]\$|\b(?:irreversible-)?cipher \S", re.IGNORECASE)
+_CIPHER_MARKS = ("%#", "%@", "%$", "$1", "pher ")
+"""Each form of cipher text has one of these, and they are far quicker to look for."""
 _SENSITIVE = re.compile(r"cmdrecord|command|passw|cipher|community|secret|\bkey\b|-key|snmp-agent", re.IGNORECASE)
 _WRAPPED = 79
 
@@ -20,8 +22,10 @@ def is_sensitive(message: str) -> bool:
 def without_secrets(kind: str, lines: list[str]) -> list[str]:
     if kind == "vrp.configuration":
         return _identity_only(lines)
-    kept = ["" if _CIPHER.search(line) else line for line in lines]
-    starts = [at for at, line in enumerate(lines) if starts_log_message(line)]
+    text = "\n".join(lines).lower()
+    may_hold_cipher = any(mark in text for mark in _CIPHER_MARKS)
+    kept = ["" if _CIPHER.search(line) else line for line in lines] if may_hold_cipher else list(lines)
+    starts = [at for at, line in enumerate(lines) if starts_log_message(line)] if may_hold_log_message(text) else []
     for start, following in zip(starts, [*starts[1:], len(lines)]):
         stop = following if kind in LOG_KINDS else start + 1
         while stop < following and len(lines[stop - 1].strip()) in (_WRAPPED, _WRAPPED + 1):

@@ -33,6 +33,9 @@ _HOP = re.compile(
 _ANY_PROMPT = re.compile(
     r"[^|]{0,80}?[%$#>➜❯][^|]{0,40}? (?=(?:sudo +)?\S*(?:hccn_tool|npu-smi|ipmcget|ascend-dmi|mpirun) )"
 )
+_PROMPT_SIGN = re.compile(r"[]%$#>➜❯]")
+_FIRST_WORD = re.compile(r"[/+]|dis", re.IGNORECASE)
+"""A line with neither of these is a command only if it starts with a small letter."""
 _RULE = re.compile(r"={20,}")
 
 
@@ -55,11 +58,14 @@ def split_log(text: str) -> tuple[list[str], list[Section]]:
     preamble: list[str] = []
     sections: list[Section] = []
     session, target = 0, None
-    switches = {name for line in lines if (name := _switch_named_by(line))}
+    distinct = set(lines)
+    switches = {name for line in distinct if (">" in line or "]" in line) and (name := _switch_named_by(line))}
+    commands = {line: _command_in(line.strip(), switches) for line in distinct if len(line) < _LONGEST_COMMAND}
     for number, line in enumerate(lines, 1):
-        found = _command_in(line.strip(), switches) if len(line) < _LONGEST_COMMAND else None
+        found = commands.get(line)
         if found is None:
-            (sections[-1].lines if sections else preamble).append("" if _frames_command(lines, number) else line)
+            is_frame = "=" in line and _frames_command(lines, number)
+            (sections[-1].lines if sections else preamble).append("" if is_frame else line)
             continue
         command, device = found
         if sections:
@@ -95,6 +101,8 @@ def _switch_named_by(line: str) -> str | None:
 
 def _command_in(line: str, switches: set[str]) -> tuple[str, str | None] | None:
     """The command on this line, and the device that its prompt names."""
+    if not (_PROMPT_SIGN.search(line) or _FIRST_WORD.match(line) or line[:1].islower()):
+        return None
     if match := _SHELL_PROMPT.match(line):
         name = match["bracketed"] or match["plain"] or match["suse"]
         return line[match.end() :].strip(), name

@@ -15,9 +15,9 @@ from ..rules.profile import Profile
 from ..rules.sections.signatures import LOG_KINDS, Signature
 from .event_ids import Mention, family, labels, mentions
 from .matching import Matcher, anchor, fewest
-from .records import Category, Event, Role, Text, quote
+from .records import Category, Event, Role, Text, pid_in_name, quote
 from .signatures import table
-from .times import last_process_time, line_time
+from .times import folder_time, last_process_time, line_time, rough_time
 
 _TABLES = ("npu", "driver", "server", "network", "host", "cluster", "runtime", "hccl", "services")
 _DEVICE_KINDS = ("slog_os", "slog_device", "slog_host", "hisi_logs")
@@ -31,12 +31,9 @@ _ERROR_RECORD = re.compile(r"\[ERROR\] ?[A-Z][A-Z0-9_]{0,20}\((\d{1,9}),[^,()]{0
 _ANY_RECORD = re.compile(r"(?=\[(?:ERROR|WARNING|INFO|DEBUG|EVENT|TRACE)\] ?[A-Z][A-Z0-9_]{0,20}\(\d{1,9},)")
 _KERNEL_LINE = re.compile(r"\bkernel(?:: |\[)|\[ *\d{1,9}\.\d{6}\] |\[\w{3} \w{3} [ \d]\d \d\d:\d\d:\d\d \d{4}\] ")
 _ADVICE = re.compile(r"Possible (?:[Cc]ause|[Rr]eason)|Solution:|may be due to the following|\] ?[1-9]\. [A-Za-z]")
-_FILE_PID = re.compile(r"(?:plog-parser|plog|device)-(\d{1,9})[-_.][^/]*$")
 _KILLED_PID = re.compile(r"\bKill(?:ed)? process (\d{1,9}) ")
 _DEVICE_FOLDER = re.compile(r"(?:^|/)device-(\d{1,2})/")
 _DEVICE_OS = re.compile(r"(?:^|/)dev-os-(\d{1,2})/")
-_CRASH_FOLDER = re.compile(r"(?:^|/)[^/]*-(\d{4}-\d\d-\d\d-\d\d)[:_](\d\d)[:_](\d\d)/[^/]*$")
-_BLACK_BOX_FOLDER = re.compile(r"/(\d{4})(\d\d)(\d\d)(\d\d)(\d\d)(\d\d)-\d{9}/")
 _DEVICE = re.compile(r"\b(?:[Dd]ev(?:ice)?_?[Ii][Dd] ?[=:\[] ?|device[=(\[])(\d{1,2})\b")
 _LOGICAL = re.compile(r"\b[Ll]ogic(?:al)?_?(?:[Dd]ev)?(?:I[Dd]|id) ?[=:] ?(\d{1,2})\b|devFaultInfo: \{\d+ (\d{1,2}) ")
 _RETURN_CODE = re.compile(r"(?:ErrCode=|runtime result = |Error )([1-5]\d{5}|0xA0[0-9A-F]{6})\b")
@@ -190,10 +187,7 @@ def _recognise(
 
 def _hits(log: LogFile, added: Matcher[Fault] | None, job_time: datetime | None) -> Iterator[_Hit]:
     path = log.path.replace("\\", "/")
-    # Copying a file gives it a new date, so an imported log takes its year from the job.
-    near = job_time if job_time and log.collected is None else _mid_year(log)
-    folder_time = _folder_time(path)
-    file_pid = _number(_FILE_PID.search(path)) if log.kind in PROCESS_KINDS else None
+    near, dump_time, file_pid = rough_time(log, job_time), folder_time(path), pid_in_name(log)
     folder, device_os = _number(_DEVICE_FOLDER.search(path)), _number(_DEVICE_OS.search(path))
     for number, line in log.lines:
         for text, groups, line_pid in _records(log.kind, line[:_MAX_LINE]):
@@ -209,7 +203,7 @@ def _hits(log: LogFile, added: Matcher[Fault] | None, job_time: datetime | None)
                 device = named
             else:
                 logical = _number(_LOGICAL.search(text))
-            time = line_time(text, near) or folder_time
+            time = line_time(text, near) or dump_time
             pid = file_pid or line_pid or (_number(_KILLED_PID.search(text)) if log.kind in _SYSTEM_KINDS else None)
             for fault, mention in found:
                 yield _Hit(fault, log, number, text, time, pid, device, logical, mention)
@@ -226,28 +220,11 @@ def _on_host(device: int | None, device_os: int | None) -> int | None:
     return device if device // 4 == device_os // 4 and (device or device_os in (0, 3)) else None
 
 
-def _mid_year(log: LogFile) -> datetime | None:
-    """The middle of the year that ends when the file was last written, since no line is later than that."""
-    try:
-        end = datetime.now() if log.modified is None else datetime(1970, 1, 1) + timedelta(seconds=log.modified)
-        return end - timedelta(days=180)
-    except (OverflowError, ValueError):
-        return None
-
-
-def _folder_time(path: str) -> datetime | None:
-    """Crash dumps count seconds since boot, and have their date in the folder's name."""
-    if match := _CRASH_FOLDER.search(path):
-        return line_time(":".join(match.groups()))
-    match = _BLACK_BOX_FOLDER.search(path)
-    return line_time("{}-{}-{} {}:{}:{}".format(*match.groups())) if match else None
-
-
 def _standing(hits: list[_Hit], logs: list[LogFile]) -> Iterator[_Hit]:
     """Without the events that a later line cleared, or that noded has stopped repeating. An NPU's stay as a note."""
     noded_end: dict[str, datetime] = {}
     for log in logs:
-        if log.kind == "noded" and log.lines and (end := line_time(log.lines[-1][1], _mid_year(log))):
+        if log.kind == "noded" and log.lines and (end := line_time(log.lines[-1][1], rough_time(log))):
             noded_end[log.host] = max(end, noded_end.get(log.host, end))
 
     def subject(hit: _Hit, mention: Mention) -> tuple[object, ...]:

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from ..evidence.logs import PROCESS_KINDS, LogFile
 from ..tables import load_table
-from .records import Category, Event, Role, Text, quote
-from .times import line_time
+from .records import Category, Event, Role, Text, pid_in_name, quote
+from .times import line_time, rough_time
 
 _CODE = re.compile(
     # Six such characters may be a serial number or a part of a path, so their surroundings must fit too.
@@ -25,7 +25,6 @@ _CODE = re.compile(
     r"|(?i:(?:event|fault)[ _]?(?:id|code)[ :=\[]{1,4}((?:0x)?[89ab][0-9a-f]{7}))\b"
     r"|(?:hcclRet -> |HCCL function error: .{0,200}?error code is )([1-9]\d?)\b"
 )
-_PID_IN_NAME = re.compile(r"(?:plog|device)-(?:parser-)?(\d{1,10})[_-][^/\\]*$")
 _NAMES_A_CAUSE = 50
 
 
@@ -70,26 +69,20 @@ def fault_of(code: str) -> Fault:
     return _look_up(code)[0]
 
 
-def log_time(log: LogFile, text: str) -> datetime | None:
-    written = log.modified or log.collected
-    return line_time(text, datetime.fromtimestamp(written) if written else None)
-
-
 def code_events(logs: Iterable[LogFile]) -> list[Event]:
     """One event for each code, host and process in the ERROR lines of CANN's process logs."""
     events: dict[tuple[str, str, object], Event] = {}
     for log in logs:
         if log.kind not in PROCESS_KINDS:
             continue
-        named = _PID_IN_NAME.search(log.path)
-        pid = int(named[1]) if named else None
+        pid, near = pid_in_name(log), rough_time(log)
         for number, text in log.lines:
             if "[ERROR]" not in text:
                 continue
             # HCCL's small numbers stand on every line of a call trace, and name no fault of their own.
             for code in (code for code in find_codes(text) if len(code) > 2):
                 key = (code, log.host, log.path if pid is None else pid)
-                time = log_time(log, text)
+                time = line_time(text, near)
                 event = events.get(key)
                 if event is None:
                     events[key] = _code_event(code, log, number, text, pid, time)

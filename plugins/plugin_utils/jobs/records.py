@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -9,7 +10,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from ..cluster.facts import MAX_QUOTE, Evidence
-from ..evidence.logs import LogFile
+from ..evidence.logs import PROCESS_KINDS, LogFile
 from ..text import mask_secrets
 
 Category = Literal[
@@ -20,6 +21,12 @@ Role = Literal["cause", "symptom", "note"]
 """A cause can end a job by itself. A symptom follows from some other failure. A note alone is no fault."""
 Text = Mapping[str, str]
 """Finished sentences, by language: en and zh."""
+_PID_IN_NAME = re.compile(r"(?:plog-parser|plog|device)-(\d{1,10})[-_.][^/\\]*$")
+
+
+def pid_in_name(log: LogFile) -> int | None:
+    named = _PID_IN_NAME.search(log.path) if log.kind in PROCESS_KINDS else None
+    return int(named[1]) if named else None
 
 
 def quote(log: LogFile, number: int, text: str) -> Evidence:

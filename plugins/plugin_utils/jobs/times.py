@@ -26,6 +26,8 @@ _SHAPES = tuple(
 _HEAD = 160
 _OPENS_WITH_DATE = re.compile(r"\[?\d{4}[-/]\d\d[-/]\d\d")
 """Elsewhere in a line, a date may be that of a build or a data file."""
+_CRASH_FOLDER = re.compile(r"(?:^|/)[^/]*-(\d{4}-\d\d-\d\d-\d\d)[:_](\d\d)[:_](\d\d)/[^/]*$")
+_BLACK_BOX_FOLDER = re.compile(r"/(\d{4})(\d\d)(\d\d)(\d\d)(\d\d)(\d\d)-\d{9}/")
 
 
 def line_time(text: str, near: datetime | None = None) -> datetime | None:
@@ -46,6 +48,30 @@ def line_time(text: str, near: datetime | None = None) -> datetime | None:
         except ValueError:
             continue
     return min(times, key=lambda time: abs(time - near), default=None)
+
+
+def rough_time(log: LogFile, job_time: datetime | None = None) -> datetime | None:
+    """The `near` that gives a log's lines their year.
+
+    Copying a file gives it a new date, so an imported log takes the job's time. Otherwise it is the middle of the year
+    that ends when the file was last written, since no line is later than that.
+    """
+    if job_time and log.collected is None:
+        return job_time
+    written = log.modified or log.collected
+    try:
+        end = datetime(1970, 1, 1) + timedelta(seconds=written) if written else datetime.now()
+        return end - timedelta(days=180)
+    except (OverflowError, ValueError):
+        return None
+
+
+def folder_time(path: str) -> datetime | None:
+    """Crash dumps count seconds since boot, and have their date in the folder's name."""
+    if match := _CRASH_FOLDER.search(path):
+        return line_time(":".join(match.groups()))
+    match = _BLACK_BOX_FOLDER.search(path)
+    return line_time("{}-{}-{} {}:{}:{}".format(*match.groups())) if match else None
 
 
 def last_process_time(logs: Iterable[LogFile]) -> datetime | None:

@@ -8,14 +8,14 @@ from datetime import datetime, timedelta
 
 from ..cluster.model import Cluster
 from ..evidence.log_captures import SHARED_STORAGE
-from ..evidence.logs import CONSOLE_KINDS, LogFile
+from ..evidence.logs import LogFile
 from ..rules.findings import Finding, Place, Severity, Wording, one_root
 from ..rules.profile import Profile
 from .catalogue import find_events, is_muted
 from .causes import JOB_KINDS, Failure, explain
 from .choice import current_jobs, logs_of, named_jobs
 from .codes import code_events
-from .console import console_events, ended_cleanly
+from .console import read_consoles
 from .hardware import Hardware, addresses_of, weigh_congestion
 from .ranks import analyse
 from .records import Attempt, Event, Job
@@ -34,7 +34,8 @@ def judge_jobs(
     """A fault among `hardware` that ended a job gets that job's findings as its effects."""
     if not logs:
         return JobsVerdict(not_found=wanted)
-    found = [*console_events(logs), *find_events(logs, profile), *code_events(logs)]
+    consoles = read_consoles(logs)
+    found = [*consoles.events, *find_events(logs, profile), *code_events(logs)]
     # A file can be both a console log and saved command output.
     cited = {(quote.source, quote.line) for root in hardware for quote in root.evidence}
     fresh = (event for event in found if not any((quote.source, quote.line) in cited for quote in event.evidence))
@@ -54,7 +55,8 @@ def judge_jobs(
             failure.effects += weigh_congestion(failure, logs)
             verdict.stories.append(_tell(failure, linker))
             verdict.stories[-1].root.ends_a_job = True
-        if not failures and not (_ended_cleanly(job.attempts[-1], logs) or _is_running(job, verdict.jobs, cluster)):
+        ended = _ended_cleanly(job.attempts[-1], consoles.ended_cleanly)
+        if not failures and not (ended or _is_running(job, verdict.jobs, cluster)):
             verdict.open_ended.append(job)
     confirmed = {(event.rule, event.log) for story in verdict.stories for event in story.failure.effects}
     slow = [
@@ -103,11 +105,8 @@ def _failures(job: Job, events: list[Event]) -> list[Failure]:
     return failures
 
 
-def _ended_cleanly(attempt: Attempt, logs: Sequence[LogFile]) -> bool:
-    consoles = [
-        log for log in logs if log.kind in CONSOLE_KINDS and (not attempt.processes or log.host in attempt.hosts)
-    ]
-    return attempt.ended_cleanly or any(map(ended_cleanly, consoles))
+def _ended_cleanly(attempt: Attempt, clean_logs: set[LogFile]) -> bool:
+    return attempt.ended_cleanly or any(not attempt.processes or log.host in attempt.hosts for log in clean_logs)
 
 
 def _is_running(job: Job, jobs: Sequence[Job], cluster: Cluster) -> bool:

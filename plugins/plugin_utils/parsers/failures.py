@@ -38,7 +38,7 @@ class ParseError(InputError):
 
 
 _SHELL_PREFIX = r"(?:[-\w/.]{1,80}: ){1,3}(?:line \d{1,6}: )?(?:[-\w/.]{1,200}: )?"
-# A line is an error reply if it starts like this...
+# A line is an error reply if it starts like this, whichever digits it has...
 _REPLIES = {
     "switch": (
         r"error(?:\[\d{1,6}\])? ?:"
@@ -50,7 +50,7 @@ _REPLIES = {
     ),
     "host": (
         r"(?:command|cmd) execute failed|get invalid |invalid (?:card|chip|device|npu|param|input)|device id is out of"
-        r"|(?:hccn_tool|i2c|(?:the )?device) is busy|permission denied|operation not permitted"
+        r"|(?:hccn_tool|i\dc|(?:the )?device) is busy|permission denied|operation not permitted"
         r"|th(?:e|is) (?:command|device|product|chip) (?:is|does) not support|not support(?:ed)?\b"
         r"|dcmi (?:module|model) initiali[sz]ed? failed|error parameter|error ?:|\[error\](?! ?[a-z]{2,12}\(-?\d)"
         r"|failed to |(?:get|query) [\w ]{1,40} failed(?!, because no \w+ was preset)|usage ?:|sudo: |timeout: "

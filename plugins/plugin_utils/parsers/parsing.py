@@ -47,7 +47,7 @@ def parse(command: str | Command, text: str, *, allow_empty: bool = False) -> Pa
     result.kind = query.kind
     result.line = result.line or (first[0] if first else 0)
     # An error reply amid data means that part of the answer is missing.
-    result.unread = sorted({*source.unread, *(at for at, _ in source.replies)})
+    result.unread = sorted({*source.unread, *dict(source.replies)})
     return result
 
 

@@ -4,6 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
+from functools import cache, lru_cache
+from itertools import compress
+from operator import itemgetter
 from typing import TypeVar
 
 from ..text import clean_terminal
@@ -15,6 +18,7 @@ from .values import integer, is_blank, key_of, number
 T = TypeVar("T")
 
 LONGEST_LINE = 4096
+REMEMBERED_LINES = 4096
 LOG_KINDS = ("vrp.logbuffer", "vrp.trapbuffer", "vrp.terminal_monitor")
 LOG_START = re.compile(
     r"(?:<\d{1,3}>)?#?(?P<stamp>(?:[a-z]{3} {1,2}\d\d? |\d{4}-\d\d-\d\d[ T])[^%/]{8,300}?)?"
@@ -23,23 +27,27 @@ LOG_START = re.compile(
     re.I,
 )
 MONITOR_START = re.compile(r"#\d{1,12}/(?P<state>\w{1,12})/(?P<name>[\w-]{1,80})/(?P<severity>\w{1,12})/")
+_SEVERITY = re.compile(r"/[0-7]/(?i:[a-z])")
+_MONITOR_NUMBER = re.compile(r"#\d")
 _SCREEN_WIDTH = 80
 _PROMPT = re.compile(
     r"(?:HRP_\w)?<[^<>]{1,246}>|iBMC:/?-?>"
     r"|(?:\([\w.-]{1,60}\) )?(?:\[[\w.-]{1,60}@[^\]]{1,200}\]|[\w.-]{1,60}@\S{1,200}?)[#$]"
     r"|(?:-?\w{0,4}sh-[\d.]{1,8})?[#$](?= |$)"
 )
+_PROMPT_END = re.compile(r"[]>#$]")
 _VIEW_PROMPT = re.compile(r"(?:HRP_\w)?\[[~*]?[^\[\]]{1,300}\]")
 _TIMESTAMP = re.compile(r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d\.\d{3}(?: ?[+-]\d\d:\d\d)?(?: DST)?")
 _NOISE = re.compile(
     r"(?:call )?drvMngGetConsoleLogLevel failed|\^$|(?:cmd|command) executed? success|sudo: unable to resolve host"
-    r"|info ?:.{0,100}(?:please wait|takes? (?:several|a few|a long))"
-    r"|.{0,40}(?:input|press|enter) .?q.? to (?:quit|exit)[ .:!)]{0,4}$",
+    r"|info ?:.{0,100}(?:please wait|takes? (?:several|a few|a long))",
     re.I,
 )
+_HOW_TO_QUIT = re.compile(r".{0,40}(?:input|press|enter) .?q.? to (?:quit|exit)[ .:!)]{0,4}$", re.I)
 # ascend-dmi's question ends in no newline, so the answer or the output may follow on its line.
 _QUESTION = re.compile(r"This test will affect[^\n]{0,300}?\([Yy]/[Nn]\):? ?(?:(?:[Yy](?:es)?|[Nn]o?)(?![a-z]))?")
 _SUCCESS = re.compile(r"(?:cmd|command) executed? success", re.I)
+_ZEROS = str.maketrans("123456789", "0" * 9)
 _RULE = re.compile(r"[-=+| ]+")
 
 
@@ -55,32 +63,37 @@ class Source:
         self.text = clean_terminal(text)
         question = _QUESTION.search(self.text) if command.is_toolbox else None
         lines = self._numbered(_QUESTION.sub("", self.text) if question else self.text)
-        if command.device_kind == "switch":
+        if command.device_kind == "switch" and ("<" in self.text or may_hold_log_message(self.text)):
             lines = self._without_switch_chatter(lines)
-        for line in self._without_prompts(lines):
-            bare = line[1].lstrip()
-            if command.kind == "hccn.loopback_test" and _SUCCESS.search(bare):
-                # With its answer piped in, the tool's question and its reply share a line.
-                self.confirmed = self.confirmed or line[0]
-            elif _NOISE.match(bare):
-                continue
-            if is_error_reply("toolbox" if command.is_toolbox else command.device_kind, bare):
-                self.replies.append((line[0], bare))
-            else:
-                self.lines.append(line)
+        lines, speaker = self._without_prompts(lines), "toolbox" if command.is_toolbox else command.device_kind
+        if command.kind != "hccn.loopback_test" and _is_all_data(lines, speaker):
+            self.lines = lines
+        else:
+            self._sort_out(lines, speaker)
         if question and not (self.lines or self.replies):
             # The test was declined, or waited for an answer that never came.
             self.replies.append((self.text.count("\n", 0, question.start()) + 1, question[0].split("\n")[0]))
 
+    def _sort_out(self, lines: list[tuple[int, str]], speaker: str) -> None:
+        for line in lines:
+            bare = line[1].lstrip()
+            if self.command.kind == "hccn.loopback_test" and _SUCCESS.search(bare):
+                # With its answer piped in, the tool's question and its reply share a line.
+                self.confirmed = self.confirmed or line[0]
+            elif _NOISE.match(bare) or _HOW_TO_QUIT.match(bare):
+                continue
+            if is_error_reply(speaker, bare):
+                self.replies.append((line[0], bare))
+            else:
+                self.lines.append(line)
+
     def _numbered(self, text: str) -> list[tuple[int, str]]:
-        lines = []
-        for at, line in enumerate(text.expandtabs().split("\n"), 1):
-            line = line.rstrip()
-            if len(line) > LONGEST_LINE:
-                self.unread.append(at)
-            elif line:
-                lines.append((at, line))
-        return lines
+        texts = list(map(str.rstrip, (text.expandtabs() if "\t" in text else text).split("\n")))
+        lines = list(compress(enumerate(texts, 1), texts))
+        if max(map(len, texts)) <= LONGEST_LINE:
+            return lines
+        self.unread += [at for at, line in lines if len(line) > LONGEST_LINE]
+        return [(at, line) for at, line in lines if len(line) <= LONGEST_LINE]
 
     def _without_switch_chatter(self, lines: list[tuple[int, str]]) -> list[tuple[int, str]]:
         """Join log messages that the screen wrapped, and drop them unless they are what was asked for."""
@@ -122,6 +135,8 @@ class Source:
 
     def _after_prompt(self, line: str) -> str:
         line = line.lstrip()
+        if not _PROMPT_END.search(line):
+            return line
         prompt = _PROMPT.match(line) or (self.command.device_kind == "switch" and _VIEW_PROMPT.match(line))
         return line[prompt.end() :].lstrip() if prompt else line
 
@@ -139,7 +154,10 @@ class Source:
     def find(self, pattern: str) -> tuple[int, re.Match[str]] | None:
         """The first line that holds the pattern, in any case."""
         search = re.compile(pattern, re.I).search
-        return next(((at, match) for at, line in self.lines if (match := search(line))), None)
+        for at, line in self.lines:
+            if match := search(line):
+                return at, match
+        return None
 
     def states(self, pattern: str) -> int | None:
         """The line of a reply that is a fact, such as an absent module; it explains any failure reported with it."""
@@ -206,6 +224,25 @@ class Source:
         return len(around) == 2 and all(is_rule(line) for _, line in around)
 
 
+def _is_all_data(lines: list[tuple[int, str]], speaker: str) -> bool:
+    """No sign of noise or of an error depends on which digits a line has, so readings do not make it a new line."""
+    forms = "\n".join(map(itemgetter(1), lines)).translate(_ZEROS).split("\n")
+    return all(map(_data_test(speaker), forms))
+
+
+@cache
+def _data_test(speaker: str) -> Callable[[str], bool]:
+    """Tells the lines that are neither noise nor an error reply. Most lines come again on every port or chip."""
+
+    @lru_cache(maxsize=REMEMBERED_LINES)
+    def is_data(line: str) -> bool:
+        bare = line.lstrip()
+        noise = _NOISE.match(bare) or (" to " in bare.lower() and _HOW_TO_QUIT.match(bare))
+        return not (noise or is_error_reply(speaker, bare))
+
+    return is_data
+
+
 def is_rule(line: str) -> bool:
     return _RULE.fullmatch(line) is not None
 
@@ -217,9 +254,14 @@ def split_cells(line: str) -> list[str]:
     return [cell.strip() for cell in line.split("|")]
 
 
+def may_hold_log_message(text: str) -> bool:
+    """Far quicker than trying each line."""
+    return bool(_SEVERITY.search(text) or _MONITOR_NUMBER.search(text))
+
+
 def starts_log_message(line: str) -> bool:
     line = line.lstrip()
-    return "/" in line and bool(LOG_START.match(line) or MONITOR_START.match(line))
+    return "/" in line and may_hold_log_message(line) and bool(LOG_START.match(line) or MONITOR_START.match(line))
 
 
 def _continues(message: str, piece: str, following: str) -> bool:

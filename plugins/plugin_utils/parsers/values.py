@@ -44,12 +44,14 @@ def text_or_none(value: str) -> str | None:
     return None if is_blank(value) else value.strip()
 
 
+@lru_cache(maxsize=8192)
 def number(value: str) -> float | None:
     """The number that a value starts with; a unit may follow."""
     match = _NUMBER.match(value.strip())
     return float(match[0]) if match else None
 
 
+@lru_cache(maxsize=4096)
 def integer(value: str) -> int | None:
     """A whole value that is a decimal or 0x number."""
     value = value.strip()
@@ -71,6 +73,7 @@ def utc_offset(zone: str) -> str | None:
     return "+00:00" if zone.strip().upper() in ("UTC", "GMT", "Z") else None
 
 
+@lru_cache(maxsize=1024)
 def iso_time(text: str) -> str | None:
     """The first time in a text as ISO 8601 to the second, with the offset if one is printed."""
     for pattern in _TIMES:

@@ -5,9 +5,11 @@ from __future__ import annotations
 import json
 from collections.abc import Callable, Iterator, Mapping
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+from ..cores import spread
 from ..files import replacing, write_text
 from ..shortages import raise_shortage
 from .acceptance_csv import render_acceptance_csv
@@ -25,6 +27,7 @@ JUNIT = "junit.xml"
 INSPECTION_ERRORS = "inspection_errors.csv"
 PLAN = "cabling.csv"
 _INDENTED = 5
+_LINKS_PER_PROCESS = 1000
 _ON_ONE_LINE = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
 _LIBRARIES = {"xlsxwriter": "XlsxWriter", "jinja2": "Jinja2", "markupsafe": "Jinja2"}
 
@@ -38,22 +41,29 @@ def stamp_of(report: Record) -> str:
 def write_forms(report: Record, view: Record | None, folder: Path, shown_as: str | None = None) -> None:
     """The forms that had to be left out are added to `report`, as `skipped`."""
     report.pop("skipped", None)
-    write_text(folder / REPORT, _render_json(report) + "\n")
     write_text(folder / DRAIN, "".join(f"{host}\n" for host in report["drain"]))
-    skipped = []
-    for name, write in _forms(report, view, folder):
-        try:
-            write(folder / name)
-        except ModuleNotFoundError as error:
-            library = (error.name or "").partition(".")[0]
-            skipped.append({"file": name, "problem": "no_library", "detail": _LIBRARIES.get(library, library)})
-        except Exception as error:  # the diagnosis is worth more than any one form of it
-            raise_shortage(error)
-            skipped.append({"file": name, "problem": "failed", "detail": f"{type(error).__name__}: {error}"[:200]})
+    tasks: list[Callable[[], Record | None]] = [lambda: write_text(folder / REPORT, _render_json(report) + "\n")]
+    tasks += [partial(_try, folder, *form) for form in _forms(report, view, folder)]
+    processes = 1 + len(report.get("links", ())) // _LINKS_PER_PROCESS
+    # The slowest come last, and start first.
+    skipped = [one for one in spread(lambda task: task(), tasks[::-1], processes)[::-1] if one]
     if skipped:
         report["skipped"] = skipped
         write_text(folder / REPORT, _render_json(report) + "\n")
     write_summary(report, folder, shown_as or str(folder))
+
+
+def _try(folder: Path, name: str, write: Callable[[Path], None]) -> Record | None:
+    """Why the form had to be left out, if it was."""
+    try:
+        write(folder / name)
+    except ModuleNotFoundError as error:
+        library = (error.name or "").partition(".")[0]
+        return {"file": name, "problem": "no_library", "detail": _LIBRARIES.get(library, library)}
+    except Exception as error:  # the diagnosis is worth more than any one form of it
+        raise_shortage(error)
+        return {"file": name, "problem": "failed", "detail": f"{type(error).__name__}: {error}"[:200]}
+    return None
 
 
 def write_summary(report: Record, folder: Path, shown_as: str) -> None:

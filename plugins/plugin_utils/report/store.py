@@ -11,6 +11,7 @@ import time
 from pathlib import Path
 from typing import Any
 
+from ..cores import gc_paused
 from ..errors import InputError
 from ..files import TEMPORARY_PREFIX, make_folder, scratch_folder, write_text, writing_to
 from ..shortages import raise_shortage
@@ -40,6 +41,7 @@ def save_report(report: dict[str, Any], output: Path) -> Path:
     return folder
 
 
+@gc_paused()
 def write_report(report: dict[str, Any], folder: Path, shown_as: str | None = None) -> None:
     beside = {name: report.pop(name) for name in BESIDE if name in report}
     for name, content in beside.items():
@@ -49,6 +51,7 @@ def write_report(report: dict[str, Any], folder: Path, shown_as: str | None = No
     write_forms(report, beside.get("view"), folder, shown_as)
 
 
+@gc_paused()
 def render_again(folder: Path, language: str) -> Path:
     """Draw a stored report into a subfolder named after the language, and return that. Nothing else changes."""
     language = check_language(language)

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import compress
 
 from ..cluster.model import Bmc, Cluster, Link
+from ..cores import count_cores, spread
 from .bmcs import BmcFindings, judge_bmc
 from .findings import Finding, Place
 from .hccs import judge_traffic, judge_xpu_link
@@ -16,6 +18,7 @@ from .shared import Failing, blame_shared_parts
 from .shared_modules import blame_shared_modules
 from .switches import judge_switch
 
+_LINKS_PER_PROCESS = 2000
 _WHOLE_SWITCH = ("switch.all_links", "hccs.switch_chip")
 
 
@@ -25,7 +28,8 @@ def judge(cluster: Cluster, profile: Profile) -> list[Finding]:
     of_host: dict[str, BmcFindings] = defaultdict(BmcFindings)
     for bmc, found in bmcs.items():
         of_host[bmc.host.device.name if bmc.host else bmc.device.name].extend(found)
-    on_link = {link: _judge_link(link, cluster, profile, of_host) for link in cluster.links}
+    quiet = _quiet_links(cluster, profile)
+    on_link = {link: [] if link in quiet else _judge_link(link, cluster, profile, of_host) for link in cluster.links}
     roots = [root for found in on_link.values() for root in found]
     roots += judge_traffic(cluster, on_link)
     failing = Failing(on_link)
@@ -38,7 +42,7 @@ def judge(cluster: Cluster, profile: Profile) -> list[Finding]:
     link_roots = [root for found in on_link.values() for root in found]
     for bmc, found in bmcs.items():
         roots += found.own + [event.finding for event in found.on_cpu_links]
-        if bmc.host is None:
+        if bmc.host is None and found.on_npus:
             roots += _without_host(bmc, found, cluster, link_roots)
     for switch in cluster.switches.values():
         served = tuple(host.device.name for host in cluster.hosts.values() if host.l1 is switch) if switch.is_l1 else ()
@@ -47,6 +51,15 @@ def judge(cluster: Cluster, profile: Profile) -> list[Finding]:
             alarm.explain(root for root in _still_roots(touching[switch.device.name]) if root.rule in _WHOLE_SWITCH)
         roots += own
     return _still_roots(roots)
+
+
+def _quiet_links(cluster: Cluster, profile: Profile) -> set[Link]:
+    """Links without a finding, sifted out on every core. Empty where one process is as quick."""
+    links = [link for link in cluster.links if link.wired is None]
+    processes = min(len(links) // _LINKS_PER_PROCESS, count_cores())
+    if processes < 2:
+        return set()
+    return set(compress(links, spread(lambda link: not judge_link(link, profile, ()), links, processes)))
 
 
 def _judge_link(link: Link, cluster: Cluster, profile: Profile, bmcs: dict[str, BmcFindings]) -> list[Finding]:

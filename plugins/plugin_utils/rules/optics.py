@@ -4,17 +4,20 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
+from functools import lru_cache
+from operator import attrgetter
 
 from ..cluster.light import NO_LIGHT_DBM, Lanes, Light
 from ..cluster.model import End
 from .findings import Finding
-from .limits import Range, believable, reference
+from .limits import BOUNDS, Layer, Range, believable, reference
 from .profile import Profile
 from .signs import beyond, lane_list, sign
 
 _NOT_A_FAULT = re.compile(r"certif|phony|non-huawei|^(none|na|n/a|-+)$", re.IGNORECASE)
 _EXTENDED_REACH = re.compile(r"[_-](ER|ZR)", re.IGNORECASE)
+_BOUNDS_OF = attrgetter(*BOUNDS)
 _UNSET = ("", "-", "--", "na", "n/a")
 
 
@@ -71,6 +74,8 @@ def limits_of(light: Light, profile: Profile, name: str, metric: str) -> Range:
 
 def lit_snr(snr: Lanes, power: Lanes | None = None) -> Lanes:
     """SNR means nothing on a lane without light, and modules that cannot measure it print 0 for all."""
+    if not snr.values:
+        return snr
     lit = {lane for lane in snr.values if power is None or power.values.get(lane, 0) > NO_LIGHT_DBM}
     measured = any(value > 0 for value in snr.values.values())
     return Lanes(snr.name, {lane: value for lane, value in snr.values.items() if measured and lane in lit}, snr.fact)
@@ -102,6 +107,8 @@ class _Module:
     def __init__(self, light: Light, profile: Profile) -> None:
         self.light, self.profile = light, profile
         self.end: End = light.end
+        # Ascend 950 ships with 850 nm modules, and its NICs print no wavelength.
+        self._multimode = self.end.scope in ("npu_950", "nic") if light.multimode is None else light.multimode
 
     def state(self) -> Iterator[Finding]:
         for fact in self.end.optics:
@@ -142,7 +149,11 @@ class _Module:
 
     def levels(self, lanes: Lanes, metric: str) -> tuple[list[Finding], list[Finding]]:
         """The lanes under their limit, and those over it."""
-        limits = self._range(lanes.name, metric)
+        if not lanes.values:
+            return [], []
+        limits, values = self._range(lanes.name, metric), lanes.values.values()
+        if not (limits.breach(min(values)) or limits.breach(max(values))):
+            return [], []
         found: dict[str, list[Finding]] = {"low": [], "high": []}
         breaches = {lane: breach for lane, value in lanes.values.items() if (breach := limits.breach(value))}
         for side, pick in (("low", min), ("high", max)):
@@ -162,11 +173,11 @@ class _Module:
     def spread(self, rule: str, lanes: Lanes, metric: str) -> list[Finding]:
         if not lanes.values:
             return []
-        worst, best = min(lanes.values, key=lanes.values.__getitem__), max(lanes.values, key=lanes.values.__getitem__)
-        gap = round(lanes.values[best] - lanes.values[worst], 6)
+        gap = round(max(lanes.values.values()) - min(lanes.values.values()), 6)
         breach = self.profile.range(self.end.scope, metric).breach(gap)
         if breach is None:
             return []
+        worst, best = min(lanes.values, key=lanes.values.__getitem__), max(lanes.values, key=lanes.values.__getitem__)
         finding = beyond(rule, self.end, lanes.quote([worst, best]), gap, breach, lanes=str(worst))
         finding.values["seen_at"] = str(finding.place)
         return [finding]
@@ -195,21 +206,25 @@ class _Module:
                     yield sign("optic.alarm", "warning", self.end, fact.quote(*lines[at : at + 1]), text=text)
 
     def _range(self, name: str, metric: str) -> Range:
-        claimed: dict[str, float | None] = {}
-        for fact in self.end.optics:
-            if name in fact.value.limits:
-                claimed.update((bound, at) for bound, at in asdict(fact.value.limits[name]).items() if at is not None)
-        own, table = believable(metric, claimed), reference(self.end.scope, metric)
-        # Ascend 950 ships with 850 nm modules, and its NICs print no wavelength.
-        multimode = self.end.scope in ("npu_950", "nic") if self.light.multimode is None else self.light.multimode
-        if metric == "bias" and not multimode:
-            table = {}  # Single-mode lasers draw tens of mA.
-        elif own != claimed:
-            # A module with nonsense for limits is of no known kind, so only the table's alarms can be held against it.
-            table = {bound: at for bound, at in table.items() if bound.endswith("alarm")}
-        return self.profile.range(self.end.scope, metric, own, table)
+        claims = [_BOUNDS_OF(fact.value.limits[name]) for fact in self.end.optics if name in fact.value.limits]
+        scope = self.end.scope
+        return self.profile.range(scope, metric, *_layers(scope, metric, self._multimode, *claims))
 
 
+@lru_cache(maxsize=1024)
+def _layers(scope: str, metric: str, multimode: bool, *claims: tuple[float | None, ...]) -> tuple[Layer, Layer]:
+    """What holds of a module's own limits, and of the reference table's."""
+    claimed = {bound: at for claim in claims for bound, at in zip(BOUNDS, claim) if at is not None}
+    own, table = believable(metric, claimed), reference(scope, metric)
+    if metric == "bias" and not multimode:
+        table = {}  # Single-mode lasers draw tens of mA.
+    elif own != claimed:
+        # A module with nonsense for limits is of no known kind, so only the table's alarms can be held against it.
+        table = {bound: at for bound, at in table.items() if bound.endswith("alarm")}
+    return own, table
+
+
+@lru_cache(maxsize=256)
 def _differs(state: str | None, good: str) -> bool:
     text = (state or "").lower().replace("module", "").replace("dp", "").strip()
     return text not in _UNSET and not text.startswith(good)

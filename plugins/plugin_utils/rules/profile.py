@@ -63,7 +63,7 @@ class Profile:
 
     def range(self, scope: str, metric: str, module: Layer | None = None, table: Layer | None = None) -> Range:
         """The limits in force. `table` stands in for the reference entry where that does not suit the part."""
-        own = {**self.limits.get(("all", metric), {}), **self.limits.get((scope, metric), {})}
+        own = {**self.limits.get(("all", metric), {}), **self.limits.get((scope, metric), {})} if self.limits else {}
         return combine(own, module or {}, reference(scope, metric) if table is None else table)
 
 

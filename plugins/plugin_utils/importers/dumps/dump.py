@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from ...evidence.records import Capture, Device, DeviceKind, Problem, Visit
-from ...parsers import Parsed, ParseError, identify, parse
+from ...parsers import Parsed, identify
+from ...parsers.captures import result_of
 from .files import Excerpt, InputFile, Place
 
 _FLAWS_SHOWN = 3
@@ -63,8 +64,5 @@ def kind_of(capture: Capture) -> str | None:
 
 
 def parsed(shape: type[P], capture: Capture) -> P | None:
-    try:
-        result = parse(capture.command, capture.output)
-    except ParseError:
-        return None
+    result = result_of(capture)
     return result if isinstance(result, shape) else None

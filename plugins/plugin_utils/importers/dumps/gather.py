@@ -8,6 +8,7 @@ from functools import partial
 
 from ...evidence.records import Device, DeviceKind, Visit
 from ...parsers import shapes
+from ...parsers.captures import parse_ahead
 from ...shortages import raise_shortage
 from ..archives import Refusal
 from .bmcs import compare_sensors, find_bmcs, read_bmc
@@ -64,6 +65,7 @@ class Dumps:
             if refusal.reason != "link" and (dump := self.around(place_of(refusal.entry))):
                 dump.lacks(refusal.entry, "is damaged or cut short" if refusal.reason == "damaged" else "was not read")
         dumps = _without_copies(self._dumps)
+        parse_ahead(capture for dump in dumps for capture in dump.captures)
         compare_sensors([dump for dump in dumps if dump.kind == "bmc"])
         switches = _join_switches([dump for dump in dumps if dump.kind == "switch"], _without_copies(self._bundles))
         for switch in switches:

@@ -41,6 +41,9 @@ def split_blocks(text: str, sections: dict[str, str]) -> list[Block]:
     """A title opens a block too, which holds whatever comes before the first chip."""
     blocks = [Block("", None, None, 1)]
     for number, line in enumerate(text.split("\n")[:-1], 1):
+        if "=" not in line and "---" not in line:
+            blocks[-1].lines.append(line)
+            continue
         words = " ".join(line.split()) if len(line) < _LONGEST_MARKER else "?"
         title = blocks[-1].title
         if marker := _NUMBERED.fullmatch(words):

@@ -15,10 +15,10 @@ from .switch_checks import check_last_section
 
 _RULE = re.compile(r"={20,}")
 _FRAMED = re.compile(r"={3,} ?(dis[^=]{1,300}?) ?={3,}", re.IGNORECASE)
-_MAY_BE_ONE = re.compile(r"={20}\s+dis|={3} ?display |dis[a-z]* +cu", re.IGNORECASE)
+_MAY_BE_ONE = re.compile(r"={20}\s+dis|={3} ?display |dis[a-z]{0,4} +cu", re.IGNORECASE)
 _USUAL_NAME = re.compile(r"(?:diag_info|switch_cli_output|diagnostic[-_]information)\.txt")
 _PROMPT = re.compile(r".{0,40}?[<\[][^<>\[\]]{1,300}[>\]] ?(?:quit|return)?\s*")
-_NO_MORE = re.compile(r"\s*\|\s*no-more\s*$", re.IGNORECASE)
+_NO_MORE = re.compile(r"(?<!\s)\s*\|\s*no-more\s*$", re.IGNORECASE)
 _SHORTEST_TEXT = 400
 _FEWEST_FRAMES = 3
 
@@ -49,10 +49,15 @@ def read_switch_text(file: InputFile, text: str) -> tuple[list[Dump], str]:
 
 
 def _framed_sections(lines: list[str]) -> list[Section]:
-    bare = [line.strip() for line in lines]
+    bare = list(map(str.strip, lines))
     sections: list[Section] = []
     at = 0
-    while at < len(lines):
+    for start in [number for number, line in enumerate(bare) if line.startswith("===")]:
+        if start < at:
+            continue
+        if sections:
+            sections[-1].lines += lines[at:start]
+        at = start
         boxed = at + 2 < len(lines) and _RULE.fullmatch(bare[at]) and _RULE.fullmatch(bare[at + 2])
         title = bare[at + 1].strip("= ") if boxed else ""
         # A table may set its column titles between two rules as well.
@@ -64,6 +69,8 @@ def _framed_sections(lines: list[str]) -> list[Section]:
         elif sections:
             sections[-1].lines.append(lines[at])
         at += 1
+    if sections:
+        sections[-1].lines += lines[at:]
     return sections if any(_is_switch_query(section.command) for section in sections) else []
 
 

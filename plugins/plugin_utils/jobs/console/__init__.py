@@ -1,6 +1,6 @@
 """What a job's console output says of why it failed."""
 
 from .clues import keywords
-from .events import console_events, ended_cleanly
+from .events import read_consoles
 
-__all__ = ["console_events", "ended_cleanly", "keywords"]
+__all__ = ["keywords", "read_consoles"]

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from datetime import datetime
+from typing import NamedTuple
 
 from ...evidence.logs import CONSOLE_KINDS, LogFile
 from ...text import mask_secrets
-from ..codes import explain, fault_of, faults, log_time
+from ..codes import explain, fault_of, faults
 from ..records import Event, Role, Text, quote
+from ..times import last_process_time, line_time, rough_time
 from .choice import real_error
-from .clues import Clue, read_clues
+from .clues import Clue, Reading, read_clues
 from .lines import Line, read_lines
 
 _BLOCK = 40
@@ -29,38 +31,48 @@ _PLOG_HEAD = re.compile(r"\[ERROR\] ?\w+\([^()]*\):[-\d:.]+ ?\[[^\]]*\] ?(?=\S)"
 _LAUNCHER_RANK = re.compile(r"^ *rank +: (\d{1,7}) \(local_rank")
 
 
-def console_events(logs: Iterable[LogFile]) -> list[Event]:
-    """For each console log, its real error first, then what wrapped or followed it, one event for each kind."""
-    return [event for log in logs if log.kind in CONSOLE_KINDS for event in _events(log)]
+class Consoles(NamedTuple):
+    events: list[Event]
+    """For each log, its real error first, then what wrapped or followed it, one event for each kind."""
+    ended_cleanly: set[LogFile]
+    """Those that tell of a clean end or of a server that came up, and of no failure."""
 
 
-def ended_cleanly(log: LogFile) -> bool:
-    """Whether the log tells of a clean end or of a server that came up, and of no failure."""
-    reading = read_clues(list(read_lines(log.lines)))
+def read_consoles(logs: Sequence[LogFile]) -> Consoles:
+    found, job_time = Consoles([], set()), last_process_time(logs)
+    for log in logs:
+        if log.kind in CONSOLE_KINDS:
+            reading = read_clues(list(read_lines(log.lines)))
+            real = real_error(reading)
+            if real is None and _ends_well(log, reading):
+                found.ended_cleanly.add(log)
+            found.events.extend(_events(log, rough_time(log, job_time), reading, real))
+    return found
+
+
+def _ends_well(log: LogFile, reading: Reading) -> bool:
     last = [text for number, text in log.lines if number > reading.clean_end and text.strip()][-3:]
-    return bool(reading.clean_end) and real_error(reading) is None and not any(map(_NOT_SERVING.search, last))
+    return bool(reading.clean_end) and not any(map(_NOT_SERVING.search, last))
 
 
-def _events(log: LogFile) -> list[Event]:
-    reading = read_clues(list(read_lines(log.lines)))
-    real = real_error(reading)
+def _events(log: LogFile, around: datetime | None, reading: Reading, real: Clue | None) -> list[Event]:
     groups: dict[str, list[Clue]] = {}
     for clue in reading.clues:
         groups.setdefault(clue.fault.name if real else "remark", []).append(clue)
     events = []
     if real:
-        events.append(_real_event(log, real, groups.pop(real.fault.name), reading.clues))
+        events.append(_real_event(log, around, real, groups.pop(real.fault.name), reading.clues))
         # Where the real error is known, these are only the other lines of its report.
         groups.pop("cut_traceback", None)
         groups.pop("script_error", None)
     for name, clues in groups.items():
         if name == "remark":
             clues[0].fault = faults()[name]
-        events.append(_event(log, clues[0], clues, "note" if name == "remark" else "symptom"))
+        events.append(_event(log, around, clues[0], clues, "note" if name == "remark" else "symptom"))
     return events
 
 
-def _event(log: LogFile, clue: Clue, same: list[Clue], role: Role) -> Event:
+def _event(log: LogFile, around: datetime | None, clue: Clue, same: list[Clue], role: Role) -> Event:
     codes = list(dict.fromkeys(code for other in same for code in other.codes))
     event = Event(
         rule=f"console.{clue.fault.name}",
@@ -71,19 +83,19 @@ def _event(log: LogFile, clue: Clue, same: list[Clue], role: Role) -> Event:
         summary=_summary(clue, clue.codes),
         advice=clue.fault.action,
         codes=codes,
-        time=_time(log, clue.line),
-        last_time=_time(log, same[-1].line),
+        time=_time(clue.line, around),
+        last_time=_time(same[-1].line, around),
         count=len(same),
     )
     _identify(event, clue.line, [clue.line])
     return event
 
 
-def _real_event(log: LogFile, real: Clue, same: list[Clue], clues: list[Clue]) -> Event:
+def _real_event(log: LogFile, around: datetime | None, real: Clue, same: list[Clue], clues: list[Clue]) -> Event:
     block = _block(real, clues)
     # CANN's own line says more than the exception that carries its number.
     real = next((clue for clue in block if clue.fault is real.fault and _CANN_HEAD.match(clue.message)), real)
-    event = _event(log, real, same, real.fault.role)
+    event = _event(log, around, real, same, real.fault.role)
     event.rank_as_cause, event.drains = real.fault.rank, real.fault.drains
     block_codes = [code for clue in block for code in clue.codes]
     event.codes = list(dict.fromkeys([*block_codes, *event.codes]))
@@ -97,8 +109,8 @@ def _real_event(log: LogFile, real: Clue, same: list[Clue], clues: list[Clue]) -
     event.evidence = [quote(log, number, raw) for number, raw in kept]
 
     _identify(event, real.line, [clue.line for clue in block])
-    event.time = next(filter(None, (log_time(log, clue.line.raw) for clue in block)), None)
-    event.time = event.time or _time(log, real.line)
+    event.time = next(filter(None, (line_time(clue.line.raw, around) for clue in block)), None)
+    event.time = event.time or _time(real.line, around)
     if event.time and (event.last_time is None or event.last_time < event.time):
         event.last_time = event.time
     return event
@@ -124,11 +136,11 @@ def _block(real: Clue, clues: list[Clue]) -> list[Clue]:
     return sorted(near, key=lambda clue: (clue is not real, abs(clue.line.number - real.line.number)))
 
 
-def _time(log: LogFile, line: Line) -> datetime | None:
-    if time := log_time(log, line.raw):
+def _time(line: Line, around: datetime | None) -> datetime | None:
+    if time := line_time(line.raw, around):
         return time
     short = _TIME_WITHOUT_YEAR.search(line.raw, 0, 200)
-    return log_time(log, "E{}{} {}".format(*short.groups())) if short else None
+    return line_time("E{}{} {}".format(*short.groups()), around) if short else None
 
 
 def _own_pid(line: Line) -> int | None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 from .. import shapes
 from ..ports import normalise_mac, port_names
@@ -66,14 +67,19 @@ def link_history(source: Source) -> shapes.LinkHistory | None:
 def counters(source: Source) -> shapes.Counters | None:
     result = shapes.Counters()
     for at, line in source.lines:
-        name, _, value = (part.strip() for part in line.lower().partition(":"))
-        if name == "packet statistics" or name in _NOT_COUNTERS or is_rule(line):
-            continue
-        if not _COUNTER_NAME.fullmatch(name) or "_" not in name:
+        label, _, value = line.partition(":")
+        if name := _counter_named(label):
+            if (count := source.integer(at, value.strip())) is not None:
+                result.counters[name], result.lines[name] = count, [at]
+        elif label.strip().lower() not in ("packet statistics", *_NOT_COUNTERS) and not is_rule(line):
             source.unread.append(at)
-        elif (count := source.integer(at, value)) is not None:
-            result.counters[name], result.lines[name] = count, [at]
     return result if result.counters else None
+
+
+@lru_cache(maxsize=1024)
+def _counter_named(label: str) -> str | None:
+    name = label.strip().lower()
+    return name if _COUNTER_NAME.fullmatch(name) and "_" in name and name not in _NOT_COUNTERS else None
 
 
 def lldp(source: Source) -> shapes.HostLldp | None:

@@ -7,7 +7,7 @@ import re
 from ..shapes import CdrSnr, Optic, OpticalDfx, OpticalSlot, Optics
 from ..source import Source
 from ..values import integer, is_blank, key_of, text_or_none
-from .optic_builder import OpticBuilder, limit_column, metric_of, set_lane, to_dbm
+from .optic_builder import OpticBuilder, is_label, limit_column, metric_of, set_lane, to_dbm
 
 _ABSENT = r"optical module is (?:not present|absent)"
 _UNREACHABLE = r"control link unreachable"
@@ -20,11 +20,12 @@ def hccn_optical(source: Source) -> Optics | None:
     command = source.command
     optic = Optic(line=source.lines[0][0], npu=command.npu, optical_id=command.optical_id, port=command.port)
     builder = OpticBuilder(source, optic)
-    if at := source.states(_UNREACHABLE):
+    text = source.text.lower()
+    if "unreachable" in text and (at := source.states(_UNREACHABLE)):
         builder.put("control_unreachable", True, at)
-    if at := source.states(_ABSENT):
+    if "module is" in text and (at := source.states(_ABSENT)):
         builder.put("present", False, at)
-    if source.find(r"^\s*\|"):
+    if "|" in text and source.find(r"^\s*\|"):
         return _boxed(source, builder)
     for at, line in source.lines:
         label, colon, value = line.partition(":")
@@ -36,7 +37,9 @@ def hccn_optical(source: Source) -> Optics | None:
 
 
 def _pair(builder: OpticBuilder, at: int, key: str, value: str) -> None:
-    if builder.describe(at, key, value) or builder.state(at, key, dict(enumerate(value.split("|")))):
+    if is_label(key):
+        if not builder.describe(at, key, value):
+            builder.state(at, key, dict(enumerate(value.split("|"))))
         return
     reading, threshold = _READING.fullmatch(key), _THRESHOLD.fullmatch(key)
     metric = metric_of(key)

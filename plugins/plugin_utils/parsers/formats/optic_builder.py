@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import math
 import re
+from functools import lru_cache
+from sys import intern
 from typing import Any
 
 from ..shapes import DARK_DBM, Limits, Optic
@@ -41,12 +43,23 @@ _ITEM = re.compile(
     r"((?:[-+\d]|n/?a\b|not supp|get failed).*)",
     re.I,
 )
+_TITLES = re.compile(r"\s*(?:items|parameter)\b", re.I)
+_LANE_NOTE = re.compile(r"\((?i:lane) ?\d{1,2}\)")
+_NO_READING = re.compile(r"not supported|get failed", re.I)
 _STATE = re.compile(r"\s*([tr]x ?(?:los|lol|fault)(?: flag)?|data ?path state|module state)[ :]+(\S.*)", re.I)
 
 
+@lru_cache(maxsize=1024)
 def metric_of(key: str) -> str | None:
     """The Optic field that a label speaks of."""
     return next((metric for word, metric in _METRICS if word in key), None)
+
+
+@lru_cache(maxsize=1024)
+def is_label(key: str) -> bool:
+    """Whether `describe` or `state` takes a line with this key."""
+    is_state = key.removesuffix("flag") in (*_FLAGS, "datapathstate", "modulestate")
+    return is_state or key in _TEXTS or key in _WAVELENGTHS or key == "present" or key.startswith("highpower")
 
 
 def to_dbm(milliwatts: float) -> float:
@@ -65,6 +78,9 @@ class OpticBuilder:
         self.optic.lines[name] = [at]
 
     def reading(self, at: int, value: str) -> float | None:
+        found = number(value)
+        if found is not None:
+            return found
         return DARK_DBM if value.lower().startswith("-inf") else self.source.number(at, value)
 
     def measure(self, metric: str, lane: int, value: float | None, at: int) -> None:
@@ -82,10 +98,13 @@ class OpticBuilder:
 
     def limit(self, metric: str, which: str, value: float | None, at: int) -> None:
         """The first value wins: a module's own limits come before any that an operator set."""
-        if value is not None and f"{metric}.{which}" not in self.optic.lines:
+        name = intern(f"{metric}.{which}")
+        if value is not None and name not in self.optic.lines:
             limits = self.optic.limits_mw if metric.endswith("_mw") else self.optic.limits
-            setattr(limits.setdefault(metric, Limits()), which, value)
-            self.optic.lines[f"{metric}.{which}"] = [at]
+            if metric not in limits:
+                limits[metric] = Limits()
+            setattr(limits[metric], which, value)
+            self.optic.lines[name] = [at]
 
     def describe(self, at: int, key: str, value: str) -> bool:
         """Take a line that says what the module is; False if it says something else."""
@@ -140,13 +159,13 @@ class OpticBuilder:
             return None
         numbered = _LANE.search(label)
         lane = int(numbered[1]) if numbered else 0
-        scale = 1000 if "(mv)" in label.lower() else 1
+        scale, in_mw = 1000 if "(mv)" in label.lower() else 1, "(mw)" in label.lower()
         for column, text in cells.items():
             if column != "value" and not column.startswith(("low_", "high_")):
                 continue
             value = self.reading(at, text)
             if value is not None:
-                value = to_dbm(value) if "(mw)" in label.lower() else value / scale
+                value = to_dbm(value) if in_mw else value / scale
             if column == "value":
                 self.measure(metric, lane, value, at)
             else:
@@ -159,7 +178,7 @@ class OpticBuilder:
 
     def spaced_row(self, at: int, line: str) -> str | None:
         """Take a line of a table whose columns are set apart by spaces; gives the metric, or "" for another row."""
-        if re.match(r"\s*(?:items|parameter)\b", line, re.I):
+        if _TITLES.match(line):
             self.limit_columns = [limit_column(match[0]) for match in _LIMIT_TITLE.finditer(line)]
             return ""
         if state := _STATE.match(line):
@@ -169,7 +188,7 @@ class OpticBuilder:
         row = _ITEM.match(line) if self.limit_columns else None
         if not row or not metric_of(key_of(row[1])):
             return None
-        words = re.sub(r"(?i)\(lane ?\d{1,2}\)", " ", re.sub(r"(?i)not supported|get failed", "NA", row[2])).split()
+        words = _LANE_NOTE.sub(" ", _NO_READING.sub("NA", row[2])).split()
         columns = ["value", *self.limit_columns, "status"]
         if len(words) < len(columns) - 1:
             # With cells left blank, only the first is sure to be under its title.
@@ -183,7 +202,8 @@ class OpticBuilder:
         if len(optic.tx_dbm) != len(optic.rx_dbm) and not self.source.command.filtered:
             self.source.unread.append(max(optic.lines.get("tx_dbm", []) + optic.lines.get("rx_dbm", [])))
         for metric in LANE_METRICS:
-            if all(value is None for value in getattr(optic, metric)):
+            lanes = getattr(optic, metric)
+            if lanes.count(None) == len(lanes):
                 setattr(optic, metric, [])
                 optic.lines.pop(metric, None)
         if optic.present is None and "present" not in optic.lines and (optic.rx_dbm or optic.tx_dbm or optic.serial):
@@ -198,5 +218,8 @@ def limit_column(title: str) -> str:
 
 
 def set_lane(lanes: list[Any], lane: int, value: object, filler: object = None) -> None:
-    lanes.extend([filler] * (lane + 1 - len(lanes)))
-    lanes[lane] = value
+    if lane == len(lanes):
+        lanes.append(value)
+    else:
+        lanes.extend([filler] * (lane + 1 - len(lanes)))
+        lanes[lane] = value

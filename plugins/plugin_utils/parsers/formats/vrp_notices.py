@@ -23,13 +23,14 @@ def describe(notice: Notice, description: str) -> None:
             value = value[: value.rindex(")")]
         notice.parameters.setdefault(start[1].strip(), value.strip())
     values = {key_of(name): value for name, value in notice.parameters.items()}
-    candidates = [values.get(key, "") for key in _PORT_KEYS] + PORT_IN_TEXT.findall(description)
-    if printed := next(filter(is_port_name, candidates), None):
+    printed = next(filter(is_port_name, filter(None, map(values.get, _PORT_KEYS))), None)
+    if printed := printed or next(filter(is_port_name, PORT_IN_TEXT.findall(description)), None):
         notice.port, notice.port_printed = port_names(printed)
     notice.reason = values.get("reason") or values.get("reasondescription")
     notice.admin = _STATES.get(values.get("adminstatus", "").lower())
     notice.oper = _STATES.get(values.get("operstatus", "").lower())
-    if change := _CHANGE.search(description):
+    lower = description.lower()
+    if ("turned" in lower or "status to" in lower) and (change := _CHANGE.search(description)):
         notice.oper = change[1].upper()
         if not notice.port and (named := re.search(r"(?i)\binterface (\S+)", description)) and is_port_name(named[1]):
             notice.port, notice.port_printed = port_names(named[1])

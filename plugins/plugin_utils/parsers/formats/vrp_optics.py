@@ -3,26 +3,77 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
+from typing import NamedTuple
 
 from ..ports import PORT_IN_TEXT, is_port_name, port_names
 from ..shapes import Optic, Optics
-from ..source import Source, is_rule
+from ..source import REMEMBERED_LINES, Source, is_rule
 from ..values import is_blank, key_of
-from .optic_builder import LANE_METRICS, OpticBuilder, metric_of
+from .optic_builder import LANE_METRICS, OpticBuilder, is_label, metric_of
 
-_HEADING = re.compile(r"transceiver|optical-module|diagnostic information", re.I)
+_HEADING = re.compile(r"transceiver|optical-module|diagnostic information")
 _ABSENT = re.compile(r"\bis (?:absent|offline|not present)|\bno transceiver", re.I)
 _MODULE_ID = re.compile(r"optical-module ?\((\d{1,6})\)", re.I)
+_NOTICES = ("alarm", "warning")
 _LIMIT = re.compile(r"(high|low)(thres|alarm|warn)")
 _LANE = re.compile(r"lane ?(\d{1,2})", re.I)
 _MORE_LANES = re.compile(r"\s*(?:[-+]?\d|-inf|-{1,2} ?[|(]|n/?a\b)", re.I)
+
+
+class _Key(NamedTuple):
+    """What a label means."""
+
+    name: str
+    is_label: bool
+    metric: str | None
+    limit: str | None
+    lane: int | None
+
+
+class _Parts(NamedTuple):
+    may_be_heading: bool
+    is_break: bool
+    has_colon: bool
+    key: _Key
+    value: str
+
+
+@lru_cache(maxsize=REMEMBERED_LINES)
+def _split(line: str) -> _Parts:
+    """Most lines come again for every module."""
+    label, colon, value = line.partition(":")
+    key = _meaning(label) if colon else _NO_KEY
+    is_break = is_rule(line) or (key.name == "info" if colon else "nf" in line.lower() and key_of(line) == "info")
+    may_be_heading = _HEADING.search(line.lower())
+    return _Parts(bool(may_be_heading), is_break, bool(colon), key, value.strip())
+
+
+@lru_cache(maxsize=1024)
+def _meaning(label: str) -> _Key:
+    key = key_of(label)
+    limit, lane = _LIMIT.search(key), _LANE.search(key)
+    which = f"{limit[1]}_{'warn' if 'warn' in key else 'alarm'}" if limit else None
+    return _Key(key, is_label(key), metric_of(key), which, int(lane[1]) if lane else None)
+
+
+@lru_cache(maxsize=256)
+def _lanes_named(labels: str) -> list[int]:
+    return [int(lane) for lane in _LANE.findall(labels)]
+
+
+_NO_KEY = _meaning("")
 
 
 def transceivers(source: Source) -> Optics | None:
     readers: dict[tuple[str | None, int | None], _Reader] = {}
     reader = None
     for at, line in source.lines:
-        named = PORT_IN_TEXT.search(line) if _HEADING.search(line) else None
+        parts = _split(line)
+        if reader and not parts.may_be_heading:
+            reader.read(at, line, parts)
+            continue
+        named = PORT_IN_TEXT.search(line) if parts.may_be_heading else None
         is_notice = (
             named and reader and reader.in_notices and not ("information" in line.lower() or _ABSENT.search(line))
         )
@@ -36,10 +87,10 @@ def transceivers(source: Source) -> Optics | None:
             reader = None  # a heading whose port is illegible: what follows is not the last port's
             source.unread.append(at)
         elif reader:
-            reader.read(at, line)
+            reader.read(at, line, parts)
         elif not readers and source.command.port:
             reader = readers[source.command.port, None] = _Reader(source, Optic(line=at, port=source.command.port))
-            reader.read(at, line)
+            reader.read(at, line, parts)
         elif ":" in line and metric_of(key_of(line.partition(":")[0])):
             source.unread.append(at)
     source.unread += [reader.optic.line for reader in readers.values() if not reader.understood]
@@ -56,7 +107,7 @@ class _Reader(OpticBuilder):
 
     @property
     def in_notices(self) -> bool:
-        return self.section in ("alarm", "warning")
+        return self.section in _NOTICES
 
     @property
     def understood(self) -> bool:
@@ -64,6 +115,8 @@ class _Reader(OpticBuilder):
 
     def heading(self, at: int, line: str) -> None:
         self.section, self.metric = "", None
+        if line[-1] == "-" and is_rule(line):
+            return
         if _ABSENT.search(line):
             self.put("present", False, at)
         elif "not support" in line.lower():
@@ -74,14 +127,13 @@ class _Reader(OpticBuilder):
             self.optic.present = True
         return super().finish()
 
-    def read(self, at: int, line: str) -> None:
-        label, colon, value = line.partition(":")
-        key, value = key_of(label), value.strip()
-        if is_rule(line) or key == "info":
+    def read(self, at: int, line: str, parts: _Parts) -> None:
+        _, is_break, colon, key, value = parts
+        if is_break:
             self.heading(at, line)
-        elif colon and not value and key.endswith(("information", "monitoring")):
-            self.section, self.metric = key.removesuffix("information"), None
-        elif self.in_notices:
+        elif colon and not value and key.name.endswith(("information", "monitoring")):
+            self.section, self.metric = key.name.removesuffix("information"), None
+        elif self.section in _NOTICES:
             if not is_blank(line):
                 getattr(self.optic, f"{self.section}s").append(line.strip())
                 self.optic.lines.setdefault(f"{self.section}s", []).append(at)
@@ -92,30 +144,27 @@ class _Reader(OpticBuilder):
             self._pair(at, key, value)
         else:
             self.metric = self.spaced_row(at, line)
-            if self.metric is None and metric_of(key) and not _ABSENT.search(line):
+            if self.metric is None and metric_of(key_of(line)) and not _ABSENT.search(line):
                 self.source.unread.append(at)
             elif self.metric is None:
                 self.heading(at, line)
 
-    def _pair(self, at: int, key: str, value: str) -> None:
+    def _pair(self, at: int, key: _Key, value: str) -> None:
         self.metric = None
-        if self.describe(at, key, value) or self.state(at, key, dict(enumerate(value.split("|")))):
-            return
-        metric = metric_of(key)
-        if metric is None:
-            return
-        if limit := _LIMIT.search(key):
-            kind = "warn" if "warn" in key else "alarm"
-            self.limit(metric, f"{limit[1]}_{kind}", self.reading(at, value.partition("|")[0]), at)
-        elif metric not in self.optic.lines or _LANE.search(key):
+        name, is_label, metric, limit, lane = key
+        if is_label:
+            if not self.describe(at, name, value):
+                self.state(at, name, dict(enumerate(value.split("|"))))
+        elif metric and limit:
+            self.limit(metric, limit, self.reading(at, value.partition("|")[0]), at)
+        elif metric and (metric not in self.optic.lines or lane is not None):
             self.metric = metric
-            lane = _LANE.search(key)
-            self._lanes(at, value, int(lane[1]) if lane else 0)
+            self._lanes(at, value, lane or 0)
 
     def _lanes(self, at: int, text: str, first: int) -> None:
         values, bracket, labels = text.partition("(")
         readings = [value.strip() for value in values.split("|")]
-        lanes = [int(lane) for lane in _LANE.findall(labels)] or list(range(first, first + len(readings)))
+        lanes = _lanes_named(labels) or range(first, first + len(readings))
         if len(lanes) != len(readings) or not readings[-1] or (bracket and ")" not in labels):
             self.source.unread.append(at)
         for lane, value in zip(lanes, readings):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import repeat
 from typing import NamedTuple
 
 from ...rules.limits import BOUNDS
@@ -63,6 +64,7 @@ _VERDICTS = {
 }
 """In the order of the rows."""
 _VERDICT_COLUMNS = layout_of("link_verdict number analysis out_of_limit", analysis=56, out_of_limit=44)
+_PLAIN = repeat(0)
 _USUAL_LANES = 4
 _Field = tuple[str, list[int]]
 """A name and, for a reading, its lanes."""
@@ -185,9 +187,12 @@ class _LinkWriter:
             if lanes:
                 read, judged = readings.cells(name)
                 values.extend(map(read.get, lanes))
-                tones.extend([judged.get(lane, 0) for lane in lanes])
+                tones.extend(map(judged.get, lanes, _PLAIN))
             else:
-                row.extend((labels.get(name),))
+                label = labels.get(name)
+                value, tone = label if type(label) is Toned else (label, 0)
+                values.append(value)
+                tones.append(tone)
 
     def _labels(self, port: Record) -> Record:
         device, module, say = self._fabric.device(port["device"]), port["module"] or {}, self._say

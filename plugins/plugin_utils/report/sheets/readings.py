@@ -56,7 +56,8 @@ def lanes_of(port: Record, metric: str) -> dict[int, float]:
 class Readings:
     def __init__(self, port: Record, limits: Limits, current: bool) -> None:
         """Readings that are not `current` can be bad, but never good."""
-        self.values = {metric: lanes_of(port, metric) for metric in (*BY_LANE, *SINGLE)}
+        metrics = (*BY_LANE, *SINGLE) if port["module"] else _OF_PORT
+        self.values = {metric: lanes for metric in metrics if (lanes := lanes_of(port, metric))}
         self.tones: dict[str, dict[int, Tone]] = {}
         self.breaches: list[Breach] = []
         within = Tone.GOOD if current else Tone.PLAIN
@@ -64,19 +65,20 @@ class Readings:
             judged = lanes if port["in_use"] and limits[metric] else {}
             if metric == "media_snr_db":
                 # SNR means nothing on a lane without light.
-                light = self.values["rx_dbm"]
+                light = self.values.get("rx_dbm", {})
                 judged = {lane: value for lane, value in judged.items() if light.get(lane, 0) > NO_LIGHT_DBM}
             self.tones[metric] = dict.fromkeys(judged, within)
             if judged:
                 self._judge(metric, judged, limits[metric])
 
     def cells(self, metric: str) -> tuple[dict[int, float], dict[int, Tone]]:
-        if source := IN_MILLIWATTS.get(metric):
-            power = self.values[source].items()
-            return {lane: round(10 ** (dbm / 10), 4) if dbm > _DARK_DBM else 0 for lane, dbm in power}, self.tones[
-                source
-            ]
-        return self.values[metric], self.tones[metric]
+        source = IN_MILLIWATTS.get(metric, metric)
+        if source not in self.values:
+            return {}, {}
+        values = self.values[source]
+        if source != metric:
+            values = {lane: round(10 ** (dbm / 10), 4) if dbm > _DARK_DBM else 0 for lane, dbm in values.items()}
+        return values, self.tones[source]
 
     def _judge(self, metric: str, lanes: dict[int, float], bounds: list[_Bound]) -> None:
         lowest, highest = min(lanes.values()), max(lanes.values())

@@ -66,10 +66,14 @@ class Row:
         self.extend(cells)
 
     def extend(self, cells: Iterable[Value | Toned]) -> None:
-        for cell in cells:
-            value, tone = cell if isinstance(cell, Toned) else (cell, Tone.PLAIN)
-            self.values.append(value)
-            self.tones.append(tone)
+        values: list[Any] = list(cells)
+        tones = bytearray(len(values))
+        if Toned in map(type, values):
+            for at, cell in enumerate(values):
+                if type(cell) is Toned:
+                    values[at], tones[at] = cell
+        self.values += values
+        self.tones += tones
 
 
 @dataclass
@@ -135,11 +139,20 @@ def as_csv(table: Table) -> str | None:
     writer = csv.writer(text)
     writer.writerow(column.title for column in table.columns)
     heading = text.tell()
-    writer.writerows(map(_csv_cell, row.values) for row in table.rows)
+    cells = _CsvCells()
+    writer.writerows(map(cells.__getitem__, zip(row.values, map(type, row.values))) for row in table.rows)
     return text.getvalue() if text.tell() > heading else None
 
 
-def _csv_cell(value: Value) -> Value:
-    if isinstance(value, str):
-        return as_csv_cell(value)
-    return None if isinstance(value, float) and not math.isfinite(value) else value
+class _CsvCells(dict[tuple[Value, type], str]):
+    """Each text is made once. The type is in the key since 1 equals 1.0."""
+
+    def __missing__(self, key: tuple[Value, type]) -> str:
+        value = key[0]
+        if isinstance(value, str):
+            text = as_csv_cell(value)
+        else:
+            text = "" if value is None or (isinstance(value, float) and not math.isfinite(value)) else str(value)
+        if value != 0:  # Nor is -0.0 written as 0.0.
+            self[key] = text
+        return text

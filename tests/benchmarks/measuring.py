@@ -1,0 +1,57 @@
+"""Running the command, and what that costs in all its processes."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+ROOT = Path(__file__).resolve().parents[2]
+_COMMAND = "from ansible_collections.npuops.ascend.plugins.plugin_utils.cli.main import main; raise SystemExit(main())"
+_SAMPLE_SECONDS = 0.1
+
+
+class Cost(NamedTuple):
+    wall: float
+    cpu: float
+    megabytes: float
+
+
+def read_and_split(folder):
+    """The CPU seconds that it takes, and the lines."""
+    began, lines = time.process_time(), 0
+    for path in folder.rglob("*"):
+        if path.is_file():
+            with path.open(encoding="utf-8") as stream:
+                for line in stream:
+                    line.split()
+                    lines += 1
+    return time.process_time() - began, lines
+
+
+def diagnose(inputs, output):
+    """Return the cost of `npuops diagnose` and its report. Exits if a form of the report is missing."""
+    command = [sys.executable, "-c", _COMMAND, "diagnose", str(inputs), "--output", str(output)]
+    environment = {**os.environ, "PYTHONPATH": str(ROOT / "playbooks" / "collections")}
+    began, peak = time.monotonic(), 0
+    with subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL) as child:
+        while not (ended := os.wait4(child.pid, os.WNOHANG))[0]:
+            peak = max(peak, _kilobytes(child.pid))
+            time.sleep(_SAMPLE_SECONDS)
+    wall, usage, folder = time.monotonic() - began, ended[2], output / "latest"
+    report = json.loads((folder / "report.json").read_bytes())
+    if report.get("skipped") or not {".html", ".xlsx", ".csv"} <= {path.suffix for path in folder.iterdir()}:
+        sys.exit(f"not every form of the report was written: {report.get('skipped')}")
+    return Cost(wall, usage.ru_utime + usage.ru_stime, peak / 1024), report
+
+
+def _kilobytes(pid):
+    """Of a process and its descendants, on Linux. A page that they share counts once."""
+    with suppress(OSError, StopIteration):
+        lines = Path(f"/proc/{pid}/smaps_rollup").read_text().splitlines()
+        own = next(int(line.split()[1]) for line in lines if line.startswith("Pss:"))
+        return own + sum(map(_kilobytes, Path(f"/proc/{pid}/task/{pid}/children").read_text().split()))
+    return 0
