@@ -1,7 +1,7 @@
 """Fuzz the parsers and importers: `pip install atheris`, then `python tests/fuzz/run.py [TARGET ...]`.
 
-Each target has a process of its own, one after another. For a quarter of the CPU time, seeds are inflated to find
-code that takes more than linear time; the rest goes to atheris. The status is 1 if anything was found.
+Each target has a process of its own, one after another. Three quarters of the CPU time go to atheris. In the rest,
+seeds are inflated to find code that takes more than linear time. The status is 1 if anything was found.
 """
 
 import argparse
@@ -114,7 +114,9 @@ def run_target(method, name, target, seconds, scratch, options):
 def run_method(method, part, options):
     watching = atheris.instrument_imports(include=["ansible_collections"]) if method is fuzz else nullcontext()
     with watching, redirect_stderr(io.StringIO()):
-        from targets import TARGETS, expose_defects
+        from targets import TARGETS, expose_defects, warm_up
+
+        warm_up()
     if unknown := set(options.targets) - set(TARGETS):
         sys.exit(f"no target {', '.join(sorted(unknown))}; choose from {', '.join(TARGETS)}")
     expose_defects()
@@ -137,7 +139,7 @@ def main():
     os.nice(10)
     options.findings.mkdir(mode=0o700, parents=True, exist_ok=True)
     print(f"Inputs, tracebacks and libFuzzer's logs go to {options.findings}", flush=True)
-    return max([fails(run_method, inflate, 0.25, options), fails(run_method, fuzz, 0.75, options)])
+    return max([fails(run_method, fuzz, 0.75, options), fails(run_method, inflate, 0.25, options)])
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
-from ..files import scratch_folder
+from ..files import scratch_folder, writing_to
 from ..handover import PROGRESS_FILE_VARIABLE, RESULT_FILE_VARIABLE, read_result
 from . import runner
 from .status import EXIT_STATUS
@@ -59,6 +59,7 @@ _VARIABLES = (
     "demo_off",
 )
 _CANCEL = {"ascend_cancel": True, "ascend_retest": False, "_ascend_interrupted": True}
+_ROOM = 1 << 20
 _CONN_INI_PLUGIN = "npuops.ascend.conn_ini"
 
 
@@ -85,6 +86,10 @@ def run_playbook(options: argparse.Namespace) -> int:
         command.append("--ask-vault-pass")
     in_rounds = "acceptance" in (options.command, getattr(options, "demo_task", None))
     with scratch_folder() as scratch:
+        with writing_to(scratch.parents[1]):
+            # Ansible answers a full disk with tracebacks, so the room is tried first.
+            (scratch / "room").write_bytes(bytes(_ROOM))
+            (scratch / "room").unlink()
         result_file, progress_file = Path(scratch, "result.json"), Path(scratch, "progress")
         environment = _environment(options.command, result_file, configured)
 

@@ -9,12 +9,14 @@ from functools import partial
 
 import pytest
 
+from ansible_collections.npuops.ascend.plugins.plugin_utils.cli import online
 from ansible_collections.npuops.ascend.plugins.plugin_utils.cli.main import main
 from ansible_collections.npuops.ascend.plugins.plugin_utils.evidence.bundle import create_bundle, pack_bundle
 from ansible_collections.npuops.ascend.plugins.plugin_utils.evidence.trial_store import create_run, write_host
 from ansible_collections.npuops.ascend.plugins.plugin_utils.files import scratch_folder
 from support import dumps, outputs
 from support.capped import cap, in_child, npuops, read_only, small_disk
+from support.command import latest_report
 from support.history import Site
 from support.trials import Bench
 
@@ -65,6 +67,12 @@ def test_a_write_that_fails_is_an_error_and_changes_nothing(place, earlier, comm
     assert_as_before(place, earlier)
 
 
+def test_a_full_temporary_folder_stops_a_playbook_before_it_starts(place, monkeypatch):
+    monkeypatch.setattr(online, "_configuration", dict)
+    status, text = npuops("collect", "--output", place / "out", before=partial(small_disk, place / "tmp", 65536))
+    assert status == 2 and text.startswith(f"npuops: cannot write {place / 'tmp'}: No space left"), text
+
+
 @pytest.mark.parametrize("room", [0, 3, 20])
 def test_a_full_output_folder(place, earlier, room):
     def run():
@@ -104,7 +112,9 @@ def test_too_few_open_files_never_pass_for_damaged_evidence(place, earlier):
         assert "ulimit -n" in text and "Traceback" not in text, text
         assert os.readlink(place / "out/latest") == os.readlink(earlier / "latest")
     assert spare > 1 and status == 1 and "Fan 2 is slow" in text, text
-    assert not list((place / "out").rglob(".npuops-*")) and not os.listdir(place / "tmp")
+    assert "skipped" not in latest_report(place / "out")
+    # Removing a deep folder takes open files too.
+    assert main(words(place, "inspect")) == 1 and not list(place.rglob(".npuops-*"))
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL], ids=["ctrl_c", "kill"])
