@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from ansible_collections.npuops.ascend.plugins.plugin_utils.evidence.logs import LogFile
 from ansible_collections.npuops.ascend.plugins.plugin_utils.jobs.codes import faults
-from ansible_collections.npuops.ascend.plugins.plugin_utils.jobs.console import clues, console_events, ended_cleanly
+from ansible_collections.npuops.ascend.plugins.plugin_utils.jobs.console import clues, read_consoles
 from ansible_collections.npuops.ascend.plugins.plugin_utils.tables import load_table
 
 TRACEBACK = """Traceback (most recent call last):
@@ -31,7 +31,11 @@ def log_of(text, kind="stdout"):
 
 
 def events_of(text):
-    return console_events([log_of(text)])
+    return read_consoles([log_of(text)]).events
+
+
+def ended_cleanly(log):
+    return log in read_consoles([log]).ended_cleanly
 
 
 def prefixed(prefix, text):
@@ -163,7 +167,7 @@ def test_only_a_positive_sign_is_a_clean_end():
 
 
 def test_other_kinds_of_log_are_left_alone():
-    assert console_events([log_of(OOM, "messages")]) == []
+    assert read_consoles([log_of(OOM, "messages")]).events == []
 
 
 def test_signs_name_known_faults_in_lower_case():
@@ -181,3 +185,9 @@ def test_any_text_gives_at_most_one_cause_and_true_lines(text):
     events = events_of(text)
     assert all(event.role != "cause" for event in events[1:])
     assert all(1 <= quoted.line <= text.count("\n") + 1 for event in events for quoted in event.evidence)
+
+
+def test_a_log_copied_years_later_takes_its_year_from_the_job():
+    plog = LogFile("node", "plog-7_1.log", "plog", [(1, "[INFO] HCCL(7,python):2023-05-02-12:00:00.000.000 up")])
+    (event,) = read_consoles([log_of("ERROR 05-02 12:00:05 " + OOM), plog]).events
+    assert event.time == datetime(2023, 5, 2, 12, 0, 5)
