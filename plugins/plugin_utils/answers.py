@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import os
+import re
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import yaml
@@ -28,3 +31,21 @@ def read_answer(name: str, value: Any) -> Any:
             return text
     lines = [line.strip() for line in text.splitlines() if line.strip()]
     return lines if len(lines) > 1 else text
+
+
+def words_of(value: Any) -> list[str]:
+    if value is None:
+        return []
+    # A mapping is no list of its keys: {link_down: false} must not pass for consent.
+    entries = value if isinstance(value, Iterable) and not isinstance(value, (str, Mapping)) else [value]
+    return [word.strip() for entry in entries for word in str(entry).split(",") if word.strip()]
+
+
+def names_of(value: Any) -> list[str]:
+    """Split at commas and line ends, unless the text names a file that has a comma in its name."""
+    if isinstance(value, Iterable) and not isinstance(value, (str, Mapping)):
+        return [name for entry in value for name in names_of(entry)]
+    text = "" if value is None else str(value)
+    if os.path.exists(os.path.expanduser(text)):
+        return [text]
+    return [name.strip() for name in re.split("[,，\n]", text) if name.strip()]

@@ -5,11 +5,11 @@ from __future__ import annotations
 import difflib
 import math
 import os
-import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+from .answers import names_of
 from .durations import parse_duration
 from .errors import InputError, nearest_hint
 from .files import output_folder
@@ -53,11 +53,11 @@ def read_settings(
     keep: object = None,
 ) -> Settings:
     """Take values as flags, variables and survey answers give them; an empty one means the default."""
-    verdicts = frozenset(verdict.lower() for verdict in _items(fail_on)) - {"none"}
+    verdicts = frozenset(verdict.lower() for verdict in names_of(fail_on or None)) - {"none"}
     for verdict in sorted(verdicts - set(VERDICTS)):
         raise InputError(f"ascend_fail_on: '{verdict}' is not a verdict; {nearest_hint(verdict, VERDICTS)}")
     return Settings(
-        inputs=tuple(Path(os.path.expanduser(name)) for name in _items(inputs)),
+        inputs=tuple(Path(os.path.expanduser(name)) for name in names_of(inputs or None)),
         output=output_folder(output),
         profile=load_profile(profile),
         language=check_language(language),
@@ -88,11 +88,3 @@ def check_groups(groups: Collection[str], wanted: Iterable[str]) -> None:
             raise InputError(
                 f"the inventory has a group '{close[0]}' but no '{name}'; rename it, or add an empty '{name}'"
             )
-
-
-def _items(value: str | Iterable[object] | None) -> list[str]:
-    """Split at commas and line ends, unless the text names a file that has a comma in its name."""
-    items: list[str] = []
-    for text in map(str, [value] if isinstance(value, str) else value or ()):
-        items += [text] if os.path.exists(os.path.expanduser(text)) else map(str.strip, re.split("[,，\n]", text))
-    return [item for item in items if item]

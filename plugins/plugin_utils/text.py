@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import codecs
 import re
+import unicodedata
 
 _PAGER = re.compile(
     # VRP erases its pager by moving left over it, and prints the next row on the same line.
@@ -71,6 +72,11 @@ def printable(text: str) -> str:
 
 def printable_lines(text: str) -> str:
     return "\n".join(map(printable, text.split("\n")))
+
+
+def cells(text: str) -> int:
+    """Columns on the screen, of which a Chinese character takes two."""
+    return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in text)
 
 
 def _apply_backspaces(text: str) -> str:

@@ -7,7 +7,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from ..collect.deep_options import CONSENTS, read_choices, words_of
+from ..answers import words_of
+from ..collect.deep_options import CONSENTS, read_choices
 from ..collect.options import Lookup, count, flag, folders, read_language, seconds
 from ..durations import parse_duration
 from ..errors import InputError, nearest_hint

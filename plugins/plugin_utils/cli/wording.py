@@ -7,12 +7,12 @@ import os
 import re
 import shutil
 import sys
-import unicodedata
 from collections.abc import Iterable
 from difflib import get_close_matches
 from typing import Any
 
 from ..tables import load_table
+from ..text import cells
 
 _UNPRINTABLE = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _WORD = re.compile(r"(?:[!-~]+|.)[，。；：、）？]* *")
@@ -46,10 +46,6 @@ def columns() -> int:
 
 def printable(text: str) -> str:
     return _UNPRINTABLE.sub(" ", text)
-
-
-def cells(text: str) -> int:
-    return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in text)
 
 
 def wrap(text: str, width: int) -> list[str]:

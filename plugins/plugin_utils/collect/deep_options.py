@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
+from ..answers import words_of
 from ..errors import InputError, nearest_hint
 from ..tables import load_table
 
@@ -58,11 +59,3 @@ def loopback_ports(ports: Iterable[tuple[str, int]], consents: Mapping[str, Sequ
             )
         chips.setdefault(host, []).append(chip)
     return chips
-
-
-def words_of(value: Any) -> list[str]:
-    if value is None:
-        return []
-    # A mapping is no list of its keys: {link_down: false} must not pass for consent.
-    entries = value if isinstance(value, Iterable) and not isinstance(value, (str, Mapping)) else [value]
-    return [word.strip() for entry in entries for word in str(entry).split(",") if word.strip()]

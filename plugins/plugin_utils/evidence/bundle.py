@@ -9,7 +9,6 @@ from __future__ import annotations
 import hashlib
 import json
 import re
-import secrets
 import tarfile
 import time
 from collections.abc import Sequence
@@ -22,7 +21,7 @@ from ..errors import InputError
 from ..files import make_folder, replacing, start_folder, write_text
 from ..shortages import raise_shortage
 from .records import Capture, Device, Problem, Visit, VisitRef
-from .stored import DAMAGE, checked, moment, read_json, read_stored
+from .stored import DAMAGE, checked, moment, read_json, read_stored, stamped_name
 
 FORMAT = 1
 MANIFEST = "npuops-bundle.json"
@@ -35,9 +34,8 @@ def create_bundle(
 ) -> Path:
     """Start a bundle under `output` that promises evidence of `devices`. Those of the playbook `inspect` expire."""
     now = time.time() if now is None else now
-    name = f"{time.strftime('%Y%m%dT%H%M%SZ', time.gmtime(now))}-{secrets.token_hex(4)}"
     manifest = {"format": FORMAT, "time": now, "playbook": playbook, "devices": [asdict(device) for device in devices]}
-    return start_folder(output / BUNDLES / name, MANIFEST, json.dumps(manifest, ensure_ascii=False))
+    return start_folder(output / BUNDLES / stamped_name(now), MANIFEST, json.dumps(manifest, ensure_ascii=False))
 
 
 def write_visit(bundle: Path, visit: Visit) -> None:

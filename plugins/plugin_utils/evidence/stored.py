@@ -1,8 +1,10 @@
-"""Reading back stored JSON, which may have been damaged or edited since: each value must be of its field's type."""
+"""Stored records: their names, and reading back JSON that may have been damaged or edited since."""
 
 from __future__ import annotations
 
 import json
+import secrets
+import time
 from collections.abc import Callable
 from dataclasses import fields
 from functools import cache
@@ -26,6 +28,11 @@ _TESTS: dict[str, Callable[[Any], bool]] = {
     "tuple[int, ...]": lambda value: all(map(_TESTS["int"], value)),
     "tuple[str, ...]": lambda value: all(map(_TESTS["str"], value)),
 }
+
+
+def stamped_name(now: float) -> str:
+    """Such names sort by time, and two runs of one second get different ones."""
+    return f"{time.strftime('%Y%m%dT%H%M%SZ', time.gmtime(now))}-{secrets.token_hex(4)}"
 
 
 def read_stored(path: Path) -> bytes:

@@ -7,7 +7,6 @@ holds all that is needed to judge the run again.
 from __future__ import annotations
 
 import json
-import secrets
 import time
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -19,7 +18,7 @@ from ..files import make_folder, start_folder, write_text, writing_to
 from ..shortages import raise_shortage
 from .bundle import read_device, visit_files
 from .records import Capture, Device, Problem
-from .stored import DAMAGE, checked, moment, read_json
+from .stored import DAMAGE, checked, moment, read_json, stamped_name
 from .trials import AcceptanceRun, Halt, HostTrials, Step, Trial
 
 FORMAT = 1
@@ -32,7 +31,7 @@ _FINISHED = "finished"
 
 def create_run(output: Path, hosts: Sequence[Device], level: str | None, now: float | None = None) -> Path:
     now = time.time() if now is None else now
-    folder = output / RUNS / f"{time.strftime('%Y%m%dT%H%M%SZ', time.gmtime(now))}-{secrets.token_hex(4)}"
+    folder = output / RUNS / stamped_name(now)
     manifest = {"format": FORMAT, "time": now, "level": level, "hosts": [asdict(host) for host in hosts]}
     return start_folder(folder, MANIFEST, json.dumps(manifest, ensure_ascii=False))
 

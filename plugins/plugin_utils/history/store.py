@@ -11,8 +11,6 @@ import gzip
 import json
 import os
 import re
-import secrets
-import time
 import zlib
 from collections import defaultdict
 from collections.abc import Iterable
@@ -21,7 +19,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
-from ..evidence.stored import DAMAGE, MAX_STORED_BYTES, moment
+from ..evidence.stored import DAMAGE, MAX_STORED_BYTES, moment, stamped_name
 from ..files import make_folder, replacing
 from ..shortages import raise_shortage
 
@@ -32,7 +30,6 @@ WINDOW = 30 * DAY
 """How far trends look back, and how late a record may arrive and still be merged."""
 NEWEST_READ, MOST_READ = 16, 64
 ALWAYS_KEPT = 2
-_STAMP = "%Y%m%dT%H%M%SZ"
 _NAME = re.compile(r"\d{4}(0[1-9]|1[0-2])\d\dT\d{6}Z-[0-9a-f]{8}\.json\.gz")
 _DAMAGE = (*DAMAGE, EOFError, zlib.error)
 
@@ -123,7 +120,7 @@ def _unpacked(path: Path) -> bytes:
 def write(output: Path, memory: Memory, samples: Samples) -> Path:
     # A record sorts after those that it includes, even if the clock has been set back.
     at = max([memory.now, *(time_of(name) + 1 for name in memory.merged)])
-    path = make_folder(output / RUNS) / f"{time.strftime(_STAMP, time.gmtime(at))}-{secrets.token_hex(4)}.json.gz"
+    path = make_folder(output / RUNS) / f"{stamped_name(at)}.json.gz"
     merged = sorted(name for name in memory.merged if time_of(name) > at - WINDOW - DAY)
     encode = json.JSONEncoder(separators=(",", ":")).encode
     rows = {port: encode(row) for port, row in samples.items()}

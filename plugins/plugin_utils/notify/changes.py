@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from ..report.wording import PHRASES, say, shorten
+from ..report.wording import PHRASES, place_of, say, shorten
 from .wording import plain, tell
 
 KINDS = ("new", "worse", "lapsed", "repeated", "lost", "regained", "resolved")
@@ -107,7 +107,7 @@ def _heading(kind: str, finding: dict[str, Any], language: str) -> str:
 
 
 def _place(finding: dict[str, Any]) -> str:
-    return plain(" ".join(filter(None, (finding["device"], finding["component"]))), 100)
+    return plain(place_of(finding), 100)
 
 
 def _sight(kind: str, entries: list[dict[str, Any]], fixes: dict[str, str], language: str) -> Iterator[Change]:

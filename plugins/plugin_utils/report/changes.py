@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..rules.findings import RULES
-from .wording import say, shorten
+from .wording import place_of, say, shorten
 
 MOST_NAMED = 4
 
@@ -64,4 +64,4 @@ def is_news(finding: dict[str, Any], report: dict[str, Any]) -> bool:
 
 
 def _name(finding: dict[str, Any]) -> str:
-    return " ".join(filter(None, (finding["device"], finding["component"], f"({finding['rule']})")))
+    return f"{place_of(finding)} ({finding['rule']})".lstrip()

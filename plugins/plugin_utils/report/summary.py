@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from collections import Counter, defaultdict
 from typing import Any
 
 from ..evidence.clean import Cleaned
 from ..handover import screen_width
-from ..text import printable
+from ..text import cells, printable
 from .changes import change_lines, is_news, marks_of, waiver_lines
-from .wording import say, say_age, shorten
+from .wording import place_of, say, say_age, shorten
 
 WIDTH = 118
 CULPRIT_LINES = 24
@@ -109,14 +108,14 @@ def _acceptance(record: dict[str, Any], language: str) -> list[str]:
 def _culprits(culprits: list[dict[str, Any]], language: str) -> list[str]:
     lines: list[str] = []
     for number, finding in enumerate(culprits, 1):
-        place = " ".join(filter(None, (finding["device"], finding["component"])))
+        place = place_of(finding)
         marks = [say(language, "severities", finding["severity"])]
         marks += [say(language, "answers", "is_stale")] if finding["stale"] else []
         marks += marks_of(finding, language)
         entry = _wrap(f"{number:2}. {place} [{', '.join(marks)}] {_cut(finding['summary'], 300)}", 4)
         entry += _wrap(f"    -> {finding['advice']}", 7)
         if lines and len(lines) + len(entry) > CULPRIT_LINES:
-            rest = [" ".join(filter(None, (f["device"], f["component"]))) for f in culprits[number - 1 :]]
+            rest = [place_of(f) for f in culprits[number - 1 :]]
             lines += _wrap("    " + say(language, "summary", "more_culprits", names=shorten(rest, language)), 4)
             break
         lines += entry
@@ -164,7 +163,7 @@ def _wrap(text: str, indent: int = 0) -> list[str]:
     """Wrap by columns on the screen. textwrap would count a Chinese character as one, and not break between two."""
     lines, width, most = [""], 0, min(WIDTH, screen_width() or WIDTH)
     for word in _WORD.findall(printable(text)):
-        size = sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in word)
+        size = cells(word)
         if width + size > most and lines[-1].strip():
             lines.append(" " * indent)
             width = indent

@@ -48,3 +48,8 @@ def shorten(names: list[str], language: str, most: int = 6) -> str:
     if len(names) <= most:
         return ", ".join(names)
     return say(language, "summary", "and_more", names=", ".join(names[:most]), count=len(names) - most)
+
+
+def place_of(entry: Mapping[str, Any]) -> str:
+    """Such as `node-07 NPU 3`."""
+    return " ".join(filter(None, (entry["device"], entry["component"])))

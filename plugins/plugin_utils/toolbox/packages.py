@@ -5,10 +5,10 @@ from __future__ import annotations
 import hashlib
 import os
 import re
-from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ..answers import names_of
 from ..errors import InputError
 from .versions import compare
 
@@ -34,9 +34,9 @@ class Package(NamedTuple):
 
 def read_packages(setting: Any, digests: Any = None) -> dict[str, Package]:
     """The newest package for each architecture, from files and folders."""
-    trusted = {_digest(word) for word in _entries(digests)}
+    trusted = {_digest(word) for word in names_of(digests)}
     newest: dict[str, Package] = {}
-    for entry in _entries(setting):
+    for entry in names_of(setting):
         for package in _packages_at(Path(os.path.abspath(os.path.expanduser(entry)))):
             rival = newest.setdefault(package.arch, package)
             order = compare(package.version, rival.version)
@@ -45,14 +45,6 @@ def read_packages(setting: Any, digests: Any = None) -> dict[str, Package]:
             if order > 0:
                 newest[package.arch] = package
     return {arch: _verified(package, trusted) for arch, package in newest.items()}
-
-
-def _entries(value: Any) -> list[str]:
-    if isinstance(value, str) and os.path.exists(os.path.expanduser(value)):
-        return [value]
-    if isinstance(value, Iterable) and not isinstance(value, (str, Mapping)):
-        return [entry for each in value for entry in _entries(each)]
-    return [] if value is None else [word.strip() for word in re.split("[,\n]", str(value)) if word.strip()]
 
 
 def _digest(word: str) -> str:

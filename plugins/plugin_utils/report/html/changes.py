@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ..wording import say
+from ..wording import place_of, say
 from .incidents import Incidents
-from .words import Record, Words, figure, minute_of, place_of
+from .words import Record, Words, figure, minute_of
 
 MOST_ROWS = 100
 _STATES = {

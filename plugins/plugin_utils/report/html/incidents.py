@@ -6,8 +6,9 @@ from collections import defaultdict
 from itertools import groupby
 
 from ..changes import is_news, marks_of
+from ..wording import place_of
 from .links import Links
-from .words import Record, Words, minute_of, place_of
+from .words import Record, Words, minute_of
 
 MOST_EFFECTS = 60
 

@@ -40,10 +40,6 @@ class Words:
         return " · ".join(self.say(f"places.{key}", value=value) for key, value in known.items() if value)
 
 
-def place_of(entry: Record) -> str:
-    return " ".join(filter(None, (entry["device"], entry["component"])))
-
-
 def minute_of(time: str) -> str:
     return time[:16].replace("T", " ")
 

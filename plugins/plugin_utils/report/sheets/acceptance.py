@@ -6,8 +6,9 @@ from collections import Counter
 from collections.abc import Iterator
 
 from ..acceptance_csv import rows_of
+from ..wording import place_of
 from .fabric import Fabric
-from .table import TONES, Record, Table, Tone, Toned, layout_of, place_of
+from .table import TONES, Record, Table, Tone, Toned, layout_of
 
 _SERVERS = layout_of(
     "device server_serial server_status summary returns chip_count passed failed incomplete room rack "

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from ..wording import place_of
 from .fabric import Fabric, end_of
-from .table import Reader, Record, Table, Tone, Toned, layout_of, place_of
+from .table import Reader, Record, Table, Tone, Toned, layout_of
 
 _FINDINGS = layout_of(
     "number severity root_cause device component summary advice suspect part serial room rack peer_device "

@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 from ...rules.limits import BOUNDS
 from ...rules.signs import lane_list
+from ..wording import place_of
 from .fabric import Fabric, end_of, ends_of, is_fault
 from .readings import BY_LANE, IN_MILLIWATTS, SINGLE, Readings, lanes_of, limits_from
-from .table import Column, Reader, Record, Row, Table, Tone, Toned, Value, layout_of, place_of
+from .table import Column, Reader, Record, Row, Table, Tone, Toned, Value, layout_of
 
 _WHERE = "own_name address serial room rack"
 _MODULE = "module_state vendor model module_serial module_type lanes temperature_c voltage_v limits"

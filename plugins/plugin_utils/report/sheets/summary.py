@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from ..wording import shorten
+from ..wording import place_of, shorten
 from .acceptance import describe_return
 from .fabric import Fabric, is_fault
 from .jobs import roots_of
-from .table import TONES, WORDS, Reader, Record, Table, Tone, Toned, layout_of, place_of
+from .table import TONES, WORDS, Reader, Record, Table, Tone, Toned, layout_of
 
 MOST_ROOTS = 50
 MOST_NAMES = 24

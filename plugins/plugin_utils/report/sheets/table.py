@@ -129,10 +129,6 @@ def layout_of(names: str, **prose: int) -> dict[str, int]:
     return {name: prose.get(name, 0) for name in names.split()}
 
 
-def place_of(place: Record) -> str:
-    return " ".join(filter(None, (place["device"], place["component"])))
-
-
 def as_csv(table: Table) -> str | None:
     """None for a table without rows."""
     text = io.StringIO()
