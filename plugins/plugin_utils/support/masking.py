@@ -12,17 +12,11 @@ from ..evidence.records import Capture
 from ..importers.secrets import without_secrets
 from ..jobs.matching import any_of
 from ..parsers import identify
-from ..text import clean_terminal, mask_secrets
+from ..text import clean_terminal
+from .secrets import masked
 
 T = TypeVar("T")
 _ADDRESS = re.compile(r"\d{1,3}(?:\.\d{1,3}){3}")
-_SPOKEN_SECRET = re.compile(
-    r"(?i)(\b(?:passw(?:or)?d|passphrase|secret|token|community)\w{0,20} ?: ?"
-    r"|\b(?:irreversible-cipher|cipher|community (?:read|write)(?: cipher)?|password (?:simple|plain)|sshpass -p) +"
-    r"|\bipmitool\b.{0,200}? -P +)(?!\*\*\*)[^\s,;)]+"
-)
-_HINTS = ("pass", "secret", "token", "community", "cipher", "ipmitool", "key", "authorization", "://", "hf_")
-"""Each form of secret has one of these, and they are far quicker to look for."""
 
 
 class Mask:
@@ -41,8 +35,8 @@ class Mask:
 
     def __call__(self, value: T) -> T:
         """A copy of any record, with every text in it masked."""
-        masked: T = self._walk(value)
-        return masked
+        copy: T = self._walk(value)
+        return copy
 
     def _walk(self, value: Any) -> Any:
         if isinstance(value, Capture):
@@ -56,10 +50,7 @@ class Mask:
         return self._text(value) if isinstance(value, str) and not isinstance(value, Enum) else value
 
     def _text(self, text: str) -> str:
-        lowered = text.lower()
-        if any(hint in lowered for hint in _HINTS):
-            text = "\n".join(_SPOKEN_SECRET.sub(r"\1***", mask_secrets(line)) for line in text.split("\n"))
-        return self._names.sub(self._alias, text)
+        return self._names.sub(self._alias, masked(text))
 
     def _alias(self, match: re.Match[str]) -> str:
         alias = self._aliases.get(match[0].lower(), "other")

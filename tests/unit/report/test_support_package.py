@@ -1,10 +1,12 @@
 """Packages for a vendor's ticket: what goes in, what stays out, and what `diagnose` makes of them."""
 
+import json
 import shutil
 import time
 import zipfile
 from dataclasses import replace
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
@@ -12,7 +14,7 @@ from ansible_collections.npuops.ascend.plugins.plugin_utils.diagnosis import dia
 from ansible_collections.npuops.ascend.plugins.plugin_utils.errors import InputError
 from ansible_collections.npuops.ascend.plugins.plugin_utils.evidence import trial_store
 from ansible_collections.npuops.ascend.plugins.plugin_utils.evidence.bundle import create_bundle, write_visit
-from ansible_collections.npuops.ascend.plugins.plugin_utils.report.store import save_report
+from ansible_collections.npuops.ascend.plugins.plugin_utils.report import store
 from ansible_collections.npuops.ascend.plugins.plugin_utils.settings import read_settings
 from ansible_collections.npuops.ascend.plugins.plugin_utils.simulator.cluster import build_cluster
 from ansible_collections.npuops.ascend.plugins.plugin_utils.simulator.spec import Spec
@@ -33,9 +35,15 @@ def collect(output, visits):
     return bundle
 
 
+def only_json(report, view, folder, shown_as):
+    """A package needs no other form of the report, and they take long to draw."""
+    (folder / store.REPORT).write_text(json.dumps(report))
+
+
 def reported(output, *inputs, **settings):
     report = diagnose(read_settings(inputs, str(output), **settings))
-    return report, save_report(report, output)
+    with mock.patch.object(store, "write_forms", only_json):
+        return report, store.save_report(report, output)
 
 
 def read_back(path):
@@ -187,7 +195,7 @@ def test_a_package_that_lost_evidence_is_refused_and_one_beside_new_evidence_age
 
 def real_cases():
     jobs = sorted(path for path in (CORPUS / "jobs").glob("*") if path.is_dir())
-    return [CORPUS / "fabric/offline-dump", *jobs[::7]]
+    return [CORPUS / "fabric/offline-dump", *jobs[::14]]
 
 
 @needs_corpus

@@ -1,0 +1,68 @@
+"""The forms that a secret takes in a job's log."""
+
+import pytest
+
+from ansible_collections.npuops.ascend.plugins.plugin_utils.support.secrets import masked
+from ansible_collections.npuops.ascend.plugins.plugin_utils.text import mask_secrets
+
+LINES = r"""
+export HF_TOKEN=Hush
+MOX_SK=Hush1234567 AK=Hush9999
+S3_SECRET_ACCESS_KEY=Hush123
+WANDB_API_KEY: Hush123456
+api_key: Hush123456
+api_key='Hush'
+{"sk": "Hush12345", "ak":"Hush999999"}
+{"api_key":"Hush123"}
+{\"password\": \"Hush123\"}
+password = "my Hush phrase"
+password="my Hush phrase"
+password=ab;Hush
+password:   Hush
+DB_PWD=Hush123
+DB_PASS=Hush123
+密码：Hush123
+密码: Hush123
+口令=Hush123
+X-Auth-Token: Hush123
+Cookie: session=Hush123
+Authorization: Token Hush123
+Authorization: AWS4-HMAC-SHA256 Credential=Hush/2025, Signature=Hush
+Bearer Hush1234567890abcdef
+https://b.obs.example/x?AccessKeyId=Hush1&Expires=1&Signature=Hush2
+https://b/x?X-Amz-Signature=Hush2&sig=Hush
+https://Hush1234567890abcdef@git.example/x.git
+redis://:Hush@192.0.2.1:6379
+https://me:p@Hush@example.invalid/x
+curl -u admin:Hush https://x
+sshpass -pHush ssh x
+sshpass -p 'Hush two' ssh x
+docker login -u a -p Hush reg
+ipmitool -I lanplus -U a -P Hush sel
+--password=Hush --token Hush
+Incorrect API key provided: sk-Hush1234567890abcdefghij
+ghp_Hush1234567890abcdefghij123456789012
+eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxMjM0In0.Hush1234567890
+-----BEGIN RSA PRIVATE KEY-----\nHush\n-----END RSA PRIVATE KEY-----
+<password>Hush</password>
+Namespace(hub_token='Hush', max_tokens=5, eos_token='</s>')
+password: it'sHush
+HushaB3/aB3/aB3/aB3/aB3/aB3/aB3/aB3/aB3/aB3/aB3/aB3/aB3/aB3/aB3/
+""".strip().splitlines()
+
+
+@pytest.mark.parametrize("line", LINES, ids=range(len(LINES)))
+def test_a_secret_is_masked_in_the_evidence_and_in_a_finding_that_quoted_it(line):
+    assert "Hush" in line
+    assert "Hush" not in masked(line) + masked(mask_secrets(line))
+    assert masked(masked(line)) == masked(line)
+
+
+def test_what_a_diagnosis_reads_stays():
+    text = "tokenizer: llama, max_tokens: 512, eos_token='</s>', task: 3, mask=0x1, bypass=1\n" + "0123abcd" * 8
+    assert masked(text) == text
+
+
+def test_lines_keep_their_numbers():
+    text = masked("-----BEGIN PRIVATE KEY-----\nHush\n-----END PRIVATE KEY-----\nPassword:\nlast")
+    assert "Hush" not in text and text.split("\n")[4] == "last"
