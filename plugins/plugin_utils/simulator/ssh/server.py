@@ -40,6 +40,9 @@ _LEGACY = {
     "mac_algs": ["hmac-sha1"],
     "server_version": "-",
 }
+# From 2.25, asyncssh offers SHA-1 only when asked, by an option that earlier releases refuse.
+if tuple(map(int, asyncssh.__version__.split(".")[:2])) >= (2, 25):
+    _LEGACY["server_host_key_algs"] = ["ssh-rsa"]
 
 
 class Servers:
