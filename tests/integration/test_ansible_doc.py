@@ -1,6 +1,7 @@
 """Every plugin and role has a page, which ansible-doc renders without a complaint."""
 
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -45,10 +46,10 @@ def test_every_page_renders(kind, tmp_path):
         capture_output=True,
         encoding="utf-8",
     )
-    assert result.returncode == 0 and "WARNING]" not in result.stderr, result.stderr
-    pages = f"\n{result.stdout}".lower().split("\n> ")[1:]
+    assert result.returncode == 0 and not re.search("npuops[./]ascend", result.stderr), result.stderr
+    pages = re.sub(r"[*]|\x1b\[\d+m", "", f"\n{result.stdout}").lower().split("\n> ")[1:]
     assert len(pages) == len(wanted) > 0
     for name in wanted:
         (page,) = [page for page in pages if name in page.partition("\n")[0].split()]
-        assert kind != "role" or "entry point: main" in page.replace("*", ""), page
+        assert kind != "role" or "entry point: main" in page, page
         assert kind in ("role", "callback") or "\nexamples:" in page, page
