@@ -3,6 +3,7 @@
 # docs/collecting.md has the settings.
 #
 # The hosts have a play to themselves, since even a skipped task costs time for each other device.
+# So does the end of a role, which is why that play imports only a file.
 # localhost keeps the other two plays running when there is no device.
 - name: Start collecting
   hosts: &devices >-
@@ -12,6 +13,8 @@
         _ascend_switch_group | default('switches')] | select('in', groups) | list + ['localhost'] }}
   gather_facts: false
   strategy: linear
+  vars:
+    _ascend_ends_play: true
   tasks:
     - name: Open the run
       ansible.builtin.import_role:
@@ -25,14 +28,14 @@
   gather_facts: false
   tasks:
     - name: Read the hosts
-      ansible.builtin.import_role:
-        name: npuops.ascend.collect
-        tasks_from: hosts
+      ansible.builtin.import_tasks: ../roles/collect/tasks/hosts.yml
 
 - name: Collect from BMCs and switches
   hosts: *devices
   gather_facts: false
   strategy: linear
+  vars:
+    _ascend_ends_play: true
   tasks:
     - name: Read the other devices and close the run
       ansible.builtin.import_role:

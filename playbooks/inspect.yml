@@ -5,6 +5,8 @@
     {{ ["npu_hosts", "control_hosts", "bmcs", "switches"] | select("in", groups) | list + ["localhost"] }}
   gather_facts: false
   strategy: linear
+  vars:
+    _ascend_ends_play: true
   tasks:
     - name: Check the settings
       ansible.builtin.import_role:
@@ -21,6 +23,8 @@
   hosts: *everything
   gather_facts: false
   strategy: linear
+  vars:
+    _ascend_ends_play: true
   tasks:
     - name: Inspect
       ansible.builtin.import_role:

@@ -5,6 +5,8 @@
     {{ ["npu_hosts", "bmcs", "switches"] | select("in", groups) | list + ["localhost"] }}
   gather_facts: false
   strategy: linear
+  vars:
+    _ascend_ends_play: true
   tasks:
     - name: Check the settings
       ansible.builtin.import_role:
@@ -18,6 +20,8 @@
   hosts: *everything
   gather_facts: false
   strategy: linear
+  vars:
+    _ascend_ends_play: true
   tasks:
     - name: Diagnose
       ansible.builtin.import_role:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 import shlex
 from typing import Any
@@ -13,6 +14,7 @@ from ..plugin_utils.collect.children import end_descendants
 from ..plugin_utils.collect.hosts import HostAccess, Reply
 from ..plugin_utils.collect.logins import Login
 from ..plugin_utils.collect.payload import READY
+from ..plugin_utils.collect.ssh_command import end_shared_connection
 from ._base import LibraryAction
 from ._collecting import ssh_target
 
@@ -62,6 +64,15 @@ class HostAction(LibraryAction):
             connection.set_option("ssh_common_args", f"{common} {_FIRST_METHODS}")
             self._other_method = f"{common} {_SECOND_METHOD}"
         return HostAccess(self._run_python, end_descendants, target, login, become_password)
+
+    def hang_up(self) -> None:
+        """Ansible would keep its shared connection for a minute, and for ever if the host has frozen."""
+        connection = self._connection
+        # It is unset where the user has named a ControlPath, and such a connection is the user's.
+        pattern = getattr(connection, "control_path", None)
+        if pattern and not connection.get_option("control_path"):
+            folder = os.path.expanduser(os.path.expandvars(connection.get_option("control_path_dir")))
+            end_shared_connection(str(connection.get_option("ssh_executable")), pattern % {"directory": folder})
 
     def _run_python(self, program: str) -> Reply:
         reply = self._attempt(program)

@@ -42,6 +42,8 @@ class Variables:
 
     def __call__(self, name: str, layer: Mapping[str, Any] | None = None) -> Any:
         raw = (self.values if layer is None else layer).get(name)
+        if raw is None:
+            return None
         try:
             value = self._templar.template(raw, **_KEEP_TEXT) if name in _SECRETS else self._templar.template(raw)
             # A vaulted value of those releases is decrypted when it is made text.

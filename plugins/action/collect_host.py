@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from ..plugin_utils.collect.hosts import visit_host
+from ..plugin_utils.collect.hosts import read_tables, visit_host
 from ..plugin_utils.collect.progress import say
 from ..plugin_utils.collect.run import Run
 from ..plugin_utils.errors import InputError
@@ -16,6 +16,9 @@ from ..plugin_utils.handover import note_progress
 from ._collecting import CollectAction
 from ._host import HostAction
 
+# Ansible imports an action once, and then forks for each host.
+read_tables()
+
 
 class ActionModule(HostAction, CollectAction):
     def act(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
@@ -24,6 +27,7 @@ class ActionModule(HostAction, CollectAction):
         if device is None or device.kind != "host":
             raise InputError(f"{name} is not an NPU host of this run; limit the task to the group {run.host_group}")
         visit = visit_host(run, device, self.access(task_vars))
+        self.hang_up()
         write_visit(run.bundle, visit)
         note_progress("host")
         result: dict[str, Any] = {"commands": len(visit.captures), "problem": visit.problem and visit.problem.value}

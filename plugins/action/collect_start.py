@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, ClassVar
@@ -10,7 +11,7 @@ from ansible import constants
 
 from ..plugin_utils.collect.deep_options import loopback_ports, read_ports
 from ..plugin_utils.collect.options import DeviceOptions, read_device, read_options
-from ..plugin_utils.collect.progress import command_listing, opening_line
+from ..plugin_utils.collect.progress import command_listing, forks_advice, opening_line
 from ..plugin_utils.collect.run import Run, RunOptions, read_run_options
 from ..plugin_utils.errors import InputError
 from ..plugin_utils.evidence.records import Device, DeviceKind
@@ -40,6 +41,7 @@ class ActionModule(LibraryAction):
             Path(constants.DEFAULT_LOCAL_TMP), options, devices, arguments["host_group"], arguments["control_group"]
         )
         self.show(opening_line(options.language, devices))
+        self._advise(options, devices, task_vars)
         for kind in _KINDS:
             note_progress(kind, 0, sum(device.kind == kind for device in devices))
         return {"bundle": str(run.bundle), "run": str(run.scratch)}
@@ -47,7 +49,13 @@ class ActionModule(LibraryAction):
     def check(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
         options, devices = self._read(arguments, task_vars)
         self.show("\n".join(command_listing(options.language, devices)))
+        self._advise(options, devices, task_vars)
         return {"bundle": "", "run": ""}
+
+    def _advise(self, options: RunOptions, devices: Iterable[Device], task_vars: dict[str, Any]) -> None:
+        hosts = sum(device.kind == "host" for device in devices)
+        if advice := forks_advice(options.language, hosts, int(task_vars.get("ansible_forks", hosts))):
+            self.show(advice)
 
     def _read(
         self, arguments: dict[str, Any], task_vars: dict[str, Any]

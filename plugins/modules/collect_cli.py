@@ -7,6 +7,13 @@ description:
   - Drives their command lines through the controller's OpenSSH client, many at once, each with its own variables.
   - With C(bmc_dump) in C(ascend_deep), it also fetches the one-click dump of a BMC with C(scp).
   - The task needs both C(run_once) and C(delegate_to).
+options:
+  background:
+    description:
+      - Only start the reading, so that the hosts can be read meanwhile. A later task without this option waits for it.
+      - If the run has no host, or has a loopback test, nothing is started and the later task does the reading.
+    type: bool
+    default: false
 author: The npuops.ascend developers
 extends_documentation_fragment: [npuops.ascend.collecting, npuops.ascend.collecting.run]
 """
@@ -27,5 +34,5 @@ devices:
 problems:
   description: How many of their visits ended early, or never began.
   type: int
-  returned: unless in check mode
+  returned: unless in check mode or with C(background)
 """

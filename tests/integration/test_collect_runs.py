@@ -106,11 +106,13 @@ def test_role_in_a_play_of_the_users_own(tmp_path):
     assert played.text.count(f"has [{list_bundles(played.output)[0]}]") == 3
 
 
-def test_the_run_limit_ends_a_slow_host_and_spares_the_rest(tmp_path):
-    with simulate(tmp_path, hosts=1, switches=1, quirks={"node-01": {"hang_on": "-t health"}}) as simulator:
-        variables = {"ascend_run_timeout": "8s"}
+def test_the_run_limit_ends_the_visits_under_way_and_spares_the_rest(tmp_path):
+    quirks = {"node-01": {"hang_on": "-t health"}, "leaf-1": {"hang_on": "version"}}
+    with simulate(tmp_path, hosts=1, switches=1, quirks=quirks) as simulator:
+        variables = {"ascend_run_timeout": "8s", "ascend_sessions": 1}
         played = run_playbook(tmp_path / "run", "collect", inventory=simulator.inventory, variables=variables)
-        assert {entry["device"] for entry in simulator.audit()} == {"node-01"}
+        # Each of the two hangs to the end, so they were read at the same time.
+        assert {entry["device"] for entry in simulator.audit()} == {"node-01", "leaf-1"}
     assert set(played.problems.values()) == {"run_time_limit"}
     assert "310P" in output_of(played.visits["node-01"], "npu-smi info")
 
@@ -124,17 +126,28 @@ def test_a_host_that_freezes_at_login_does_not_hold_the_run(tmp_path):
     assert played.problems == {"node-01": "no_answer", "node-02": None, "node-03": None}
 
 
-def test_an_interrupted_run_leaves_no_ssh(tmp_path):
+@pytest.mark.parametrize(
+    ("number", "without"),
+    [(signal.SIGINT, {"npu_hosts": None}), (signal.SIGINT, {}), (signal.SIGKILL, {})],
+    ids=["alone", "beside-hosts", "killed-beside-hosts"],
+)
+def test_an_interrupted_run_leaves_no_ssh(tmp_path, number, without):
     with simulate(tmp_path, hosts=1, switches=2, quirks={"switches": {"hang_on": "version"}}) as simulator:
-        inventory = inventory_of(simulator, npu_hosts=None, bmcs=None)
+        inventory = inventory_of(simulator, bmcs=None, **without)
         with start_playbook(tmp_path / "run", "collect", inventory=inventory) as process:
             while sum("version" in entry["command"] for entry in simulator.audit(event="command")) < 2:
                 assert process.poll() is None
                 time.sleep(0.05)
             assert command_lines(str(simulator.known_hosts_path))
-            os.killpg(process.pid, signal.SIGINT)
+            os.killpg(process.pid, number)
             process.communicate(timeout=60)
         deadline = time.monotonic() + 10
         while command_lines(str(simulator.known_hosts_path)) and time.monotonic() < deadline:
             time.sleep(0.05)
         assert command_lines(str(simulator.known_hosts_path)) == []
+
+
+def test_few_forks_for_many_hosts_are_pointed_out_at_the_start(tmp_path):
+    inventory = {"npu_hosts": {"hosts": {"node-[01:32]": {"ansible_connection": "local"}}}}
+    played = run_playbook(tmp_path, "collect", "--check", "--forks", "5", inventory=inventory)
+    assert "these 32 hosts in 7 rounds. To cut that to 1, add --forks 32" in played.text

@@ -101,7 +101,7 @@ def read_history(dump: Path) -> Capture:
 
 def _copy(command: list[str], run: Run, password: str | None, deadline: Deadline) -> None:
     try:
-        with SshProcess(command, run.scratch, password) as process:
+        with SshProcess(command, run.ssh_folder, password) as process:
             process.log_in(deadline.left())
             if not process.read(deadline.left()):
                 raise VisitEnded(deadline.problem)

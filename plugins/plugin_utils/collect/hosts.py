@@ -16,10 +16,10 @@ from ..evidence.records import Capture, Device, Problem, Visit
 from .deep_options import deep_table
 from .failures import VisitEnded, explain
 from .gate import PATIENCE, Credential, Gate, Turn, login_credentials
-from .job_logs import log_captures, log_plan, note_shared, shared_so_far
+from .job_logs import log_captures, log_plan, log_table, note_shared, shared_so_far
 from .logins import Login
 from .options import DeviceOptions
-from .payload import READY, TRIAL, build_deep_program, build_program, captures_of, read_report
+from .payload import READY, TRIAL, build_deep_program, build_program, captures_of, host_table, read_report
 from .refusals import require_not_refused
 from .run import Deadline, Run
 from .scrub import scrub_visit
@@ -48,6 +48,12 @@ class HostAccess:
     """None for a connection other than SSH."""
     login: Login = field(default_factory=Login)
     become_password: str | None = field(default=None, repr=False)
+
+
+def read_tables() -> None:
+    """To be called before forking, so that no fork has to."""
+    host_table()
+    log_table()
 
 
 def visit_host(run: Run, device: Device, access: HostAccess) -> Visit:

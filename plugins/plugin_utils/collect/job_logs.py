@@ -17,12 +17,16 @@ from .options import DeviceOptions
 _PLACES = ("places", "pods", "containers", "processes")
 
 
+def log_table() -> dict[str, Any]:
+    return dict(load_table(__file__, "logs.yml"))
+
+
 def log_plan(
     options: DeviceOptions, keywords: dict[str, list[str]] | None, read_elsewhere: list[str]
 ) -> dict[str, Any] | None:
     if not options.log_timeout:
         return None
-    table = dict(load_table(__file__, "logs.yml"))
+    table = log_table()
     npu_host, control_host = table.pop("npu_host"), table.pop("control_host")
     return {
         **table,

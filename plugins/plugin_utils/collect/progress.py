@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -17,6 +18,7 @@ from .payload import host_table
 
 _KINDS = ("host", "bmc", "switch")
 _NAMES_SHOWN = 5
+_DEFAULT_FORKS, _MANY_HOSTS, _ADVISED_FORKS = 5, 32, 50
 
 
 def say(key: str, language: str, **values: Any) -> str:
@@ -26,6 +28,14 @@ def say(key: str, language: str, **values: Any) -> str:
 def opening_line(language: str, devices: Iterable[Device]) -> str:
     counts = Counter(str(device.kind) for device in devices)
     return say("opening" if counts else "no_devices", language, **{kind: counts[kind] for kind in _KINDS})
+
+
+def forks_advice(language: str, hosts: int, forks: int) -> str | None:
+    if forks > _DEFAULT_FORKS or hosts < _MANY_HOSTS:
+        return None
+    advised = min(hosts, _ADVISED_FORKS)
+    rounds = {"rounds": math.ceil(hosts / forks), "fewer": math.ceil(hosts / advised)}
+    return say("few_forks", language, hosts=hosts, forks=forks, advised=advised, **rounds)
 
 
 def progress_line(language: str, done: int, total: int, failed: int) -> str:

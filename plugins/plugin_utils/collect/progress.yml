@@ -5,6 +5,13 @@ opening:
 no_devices:
   en: Nothing to collect. Give an inventory (-i) with devices in npu_hosts, bmcs or switches.
   zh: 没有可采集的设备。请用 -i 指定清单，并将设备放入 npu_hosts、bmcs 或 switches 组。
+few_forks:
+  en: |-
+    With forks = {forks}, Ansible reads these {hosts} hosts in {rounds} rounds. To cut that to {fewer}, add --forks {advised},
+    or set forks = {advised} under [defaults] in ansible.cfg, or Forks in the AWX job template.
+  zh: |-
+    当前并发数 forks = {forks}，{hosts} 台主机要分 {rounds} 批采集。加上 --forks {advised} 可减至 {fewer} 批；
+    也可在 ansible.cfg 的 [defaults] 中设置 forks = {advised}，或修改 AWX 作业模板的 Forks。
 progress:
   en: "BMCs and switches: {done} of {total} done, {failed} with a problem"
   zh: BMC 和交换机：已完成 {done}/{total}，其中 {failed} 台有问题

@@ -9,7 +9,6 @@ import shutil
 import tempfile
 import time
 from collections.abc import Mapping
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -22,6 +21,7 @@ from .options import MAX_SESSIONS, DeviceOptions, Lookup, count, read_language, 
 from .ssh import install_askpass
 
 _PLAN = "run.json"
+_DEVICES = "devices.txt"
 _DUMPS = "dumps"
 
 
@@ -67,9 +67,12 @@ class Run:
     def __init__(self, scratch: Path) -> None:
         try:
             plan = json.loads((scratch / _PLAN).read_bytes())
+            self._lines = (scratch / _DEVICES).read_text("ascii")
         except (OSError, ValueError) as error:
             raise InputError(f"{scratch} is not a run in progress; pass the `run` that collect_start gave") from error
         self.scratch = scratch
+        self.ssh_folder = scratch
+        """Holds the askpass script, and the pipes of each ssh."""
         self.bundle = Path(plan["bundle"])
         self.dumps = Path(plan["dumps"])
         self.archive = Path(plan["archive"]) if plan["archive"] else None
@@ -80,7 +83,7 @@ class Run:
         self.control_group: str = plan["control_group"]
         self.gate = Gate(scratch, plan["salt"])
         self.deadline = Deadline(time.monotonic() + plan["ends"] - time.time(), Problem.RUN_TIME_LIMIT)
-        self._devices: dict[str, Any] = plan["devices"]
+        self._entries: dict[str, Any] = {}
 
     @classmethod
     def start(
@@ -107,19 +110,28 @@ class Run:
             "control_group": control_group,
             "salt": secrets.token_hex(16),
             "ends": time.time() + options.timeout,
-            "devices": {device.name: [asdict(device), asdict(own)] for device, own in devices.items()},
         }
+        # A line for each device, so that a host's fork decodes only its own.
+        lines = (json.dumps([device.name, vars(device), vars(own)]) for device, own in devices.items())
+        write_text(scratch / _DEVICES, "".join(f"\n{line}" for line in lines) + "\n")
         write_text(scratch / _PLAN, json.dumps(plan))
         return cls(scratch)
 
     def devices(self, *kinds: DeviceKind) -> list[Device]:
-        return [Device(**device) for device, _ in self._devices.values() if device["kind"] in kinds]
+        self._entries = {name: entry for name, *entry in map(json.loads, self._lines.split("\n")[1:-1])}
+        return [Device(**device) for device, _ in self._entries.values() if device["kind"] in kinds]
 
     def device(self, name: str) -> Device | None:
-        return Device(**self._devices[name][0]) if name in self._devices else None
+        entry = self._entry(name)
+        return Device(**entry[0]) if entry else None
 
     def options(self, device: Device) -> DeviceOptions:
-        return DeviceOptions(**self._devices[device.name][1])
+        return DeviceOptions(**self._entry(device.name)[1])
+
+    def _entry(self, name: str) -> Any:
+        if name not in self._entries and (start := self._lines.find(f"\n[{json.dumps(name)},") + 1):
+            self._entries[name] = json.loads(self._lines[start : self._lines.index("\n", start)])[1:]
+        return self._entries.get(name)
 
     def device_deadline(self, device: Device) -> Deadline:
         """The limit of a visit that begins now."""
@@ -134,15 +146,16 @@ class Run:
     def finish(self) -> dict[Device, Problem | None]:
         """Close the bundle, and return what kept each device from being read in full."""
         shutil.rmtree(self.scratch, ignore_errors=True)
-        outcomes = {device: self._outcome(device) for device in self.devices("host", "bmc", "switch")}
+        outcomes = {device: self.outcome(device) for device in self.devices("host", "bmc", "switch")}
         if self.archive:
             pack_bundle(self.bundle, self.archive)
         return outcomes
 
-    def _outcome(self, device: Device) -> Problem | None:
+    def outcome(self, device: Device) -> Problem | None:
+        """To be asked once the device's turn is over. If it has no visit, a failed one is stored."""
         _, index = visit_files(self.bundle, device.name)
         if not index.exists():
-            detail = "Ansible could not run the device's task; its output says why"
+            detail = "the device's task did not run to its end; see the output of Ansible"
             write_visit(self.bundle, Visit(device, time.time(), problem=Problem.FAILED, detail=detail))
         # The indexes alone are read: the outputs of a large cluster run to gigabytes.
         record = json.loads(index.read_bytes())

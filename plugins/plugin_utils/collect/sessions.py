@@ -31,7 +31,7 @@ from .shell import Shell
 from .ssh import CROWDED_OUT, SshProcess, knock
 from .ssh_command import Target, login_command
 
-_PROGRESS_INTERVAL = 5.0
+PROGRESS_INTERVAL = 5.0
 # A jump host drops some of the connections that arrive together (MaxStartups), before any login.
 _CROWDED_PAUSES = (0.5, 1, 2, 4)
 
@@ -58,7 +58,7 @@ def collect_all(run: Run, devices: Mapping[Device, Access | VisitEnded], show: C
         futures = [pool.submit(collect, device) for device in sorted(devices, key=lambda each: each.kind != "switch")]
         pending = set(futures)
         while pending:
-            done, pending = wait(futures, _PROGRESS_INTERVAL)
+            done, pending = wait(futures, PROGRESS_INTERVAL)
             failed = sum(future.result() for future in done)
             show(progress_line(run.language, len(done), len(futures), failed))
     finally:
@@ -143,11 +143,11 @@ def _attempt(
 ) -> tuple[SshProcess, Deadline]:
     target, login = access
     credentials = login_credentials(device.kind, login.user or "", login.password or login.key_file or "")
-    turn = run.gate.enter(credentials, run.deadline.at, partial(knock, target, run.scratch))
+    turn = run.gate.enter(credentials, run.deadline.at, partial(knock, target, run.ssh_folder))
     try:
         deadline = run.device_deadline(device)
         timeout = min(target.connect_timeout + run.options(device).command_timeout, deadline.left())
-        ssh = cleanup.enter_context(SshProcess(command, run.scratch, login.password))
+        ssh = cleanup.enter_context(SshProcess(command, run.ssh_folder, login.password))
         if turn.on_trial and timeout > PATIENCE and not ssh.connect(PATIENCE):
             turn.close()
             if not ssh.connect(timeout - PATIENCE):

@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 import time
 from contextlib import suppress
+from functools import lru_cache
 from typing import Protocol
 
 from ..evidence.records import Capture, Problem
@@ -229,6 +230,7 @@ class Shell:
         self._channel.write(keys.encode("ascii"))
 
 
+@lru_cache(maxsize=4096)
 def _echo(line: str) -> re.Pattern[bytes]:
     """Where a terminal wraps the echo, it puts in spaces, line ends and cursor moves."""
     gap = rb"(?:[ \r\n\x08]|" + _ESCAPE + rb")*"

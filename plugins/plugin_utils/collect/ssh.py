@@ -17,6 +17,7 @@ import struct
 import subprocess
 import tempfile
 import termios
+import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -43,6 +44,7 @@ _JUMP_HOST_HUNG_UP = re.compile(r"(?s)Connection (?:closed|reset) by (?!UNKNOWN|
 CROWDED_OUT = "the jump host hung up before the login; lower ascend_sessions, or raise its MaxStartups"
 
 _running: set[SshProcess] = set()
+_starting = threading.RLock()
 
 
 def install_askpass(scratch: Path) -> None:
@@ -90,19 +92,20 @@ class SshProcess:
         }
         try:
             fcntl.ioctl(terminal, termios.TIOCSWINSZ, struct.pack("4H", _ROWS, _COLUMNS, 0, 0))
-            self._process = subprocess.Popen(
-                command,
-                stdin=terminal,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.PIPE,
-                env={**os.environ, **environment},
-                start_new_session=True,
-            )
+            with _starting:
+                self._process = subprocess.Popen(
+                    command,
+                    stdin=terminal,
+                    stdout=subprocess.PIPE,
+                    stderr=subprocess.PIPE,
+                    env={**os.environ, **environment},
+                    start_new_session=True,
+                )
+                _running.add(self)
         finally:
             os.close(terminal)
         cleanup.enter_context(self._process)
         cleanup.callback(self.kill)
-        _running.add(self)
         assert self._process.stdout and self._process.stderr
         self._selector = cleanup.enter_context(selectors.PollSelector())
         self._selector.register(self._process.stdout, selectors.EVENT_READ, self._on_output)
@@ -233,14 +236,20 @@ def knock(target: Target, scratch: Path) -> None:
             raise
 
 
+def end_all_ssh() -> None:
+    """For a process that is about to end: no other thread can start an ssh after this."""
+    _starting.acquire()
+    for process in list(_running):
+        process.kill()
+
+
 @contextmanager
 def ending_ssh_on_signals() -> Iterator[None]:
     """Each ssh has its own session, out of reach of the signal that interrupts the run."""
     earlier = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
 
     def stop(number: int, _frame: FrameType | None) -> None:
-        for process in list(_running):
-            process.kill()
+        end_all_ssh()
         # Unwinding would let the threads go on to other devices.
         signal.signal(number, signal.SIG_DFL)
         os.kill(os.getpid(), number)

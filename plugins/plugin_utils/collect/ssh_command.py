@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import subprocess
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
 
@@ -86,6 +87,13 @@ def login_command(target: Target, login: Login, legacy: bool, terminal: bool = T
 def knock_command(target: Target) -> list[str]:
     """Reaches the device's SSH server, through any jump host, and tries no login on it."""
     return _command(target, list(_KNOCK), None, [])
+
+
+def end_shared_connection(executable: str, socket: str) -> None:
+    """This talks to the local process behind `socket`, and opens no connection."""
+    if os.path.exists(socket):
+        with suppress(VisitEnded):
+            _ask([executable, "-F", os.devnull, "-S", socket.replace("%", "%%"), "-O", "exit", "unused"])
 
 
 def _command(target: Target, options: list[str], user: str | None, last_options: list[str]) -> list[str]:

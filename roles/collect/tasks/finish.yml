@@ -10,3 +10,8 @@
     run: "{{ _ascend_run.run }}"
   run_once: true
   delegate_to: localhost
+
+# At the end of a role, Ansible would work out the variables of every device once more.
+- name: End the play
+  ansible.builtin.meta: end_batch
+  when: _ascend_ends_play is defined

@@ -10,8 +10,20 @@
   delegate_to: localhost
   register: _ascend_run
 
+- name: Start on BMCs and switches
+  npuops.ascend.collect_cli:
+    run: "{{ _ascend_run.run }}"
+    background: true
+  run_once: true
+  delegate_to: localhost
+
 - name: Remember the bundle
   ansible.builtin.set_fact:
     _ascend_bundle: "{{ _ascend_run.bundle }}"
   run_once: true
   delegate_to: localhost
+
+# At the end of a role, Ansible would work out the variables of every device once more.
+- name: End the play
+  ansible.builtin.meta: end_batch
+  when: _ascend_ends_play is defined

@@ -14,3 +14,8 @@
   run_once: true
   delegate_to: localhost
   when: _ascend_outcome.failure is defined
+
+# At the end of a role, Ansible would work out the variables of every device once more.
+- name: End the play
+  ansible.builtin.meta: end_batch
+  when: _ascend_ends_play is defined

@@ -5,3 +5,8 @@
   run_once: true
   delegate_to: localhost
   register: _ascend_inspection
+
+# At the end of a role, Ansible would work out the variables of every device once more.
+- name: End the play
+  ansible.builtin.meta: end_batch
+  when: _ascend_ends_play is defined
