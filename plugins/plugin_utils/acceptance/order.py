@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from fnmatch import fnmatchcase
 
 from ..evidence.trials import Step
 from ..rules.sections.acceptance import chip_key
-from ..rules.sections.expect import VERSIONS, Order
+from ..rules.sections.expect import VERSIONS, Order, is_allowed
 from .grading import settle
 from .records import Attempt, Limit, Result, Server
 
@@ -32,7 +31,7 @@ def check_order(server: Server, order: Order, usual_count: int = 0) -> list[Resu
     results = [*_count(server, order, usual_count), *_chips(server, order)]
     for part in VERSIONS:
         facts, allowed = server.versions.get(part, []), order.versions.get(part, ())
-        wrong = [fact for fact in facts if not any(fnmatchcase(fact.value.lower(), one.lower()) for one in allowed)]
+        wrong = [fact for fact in facts if not is_allowed(fact.value, allowed)]
         shown = (wrong or facts)[:8]
         attempt = Attempt(1, [quote for fact in shown for quote in fact.quote()])
         attempt.text = ", ".join(dict.fromkeys(fact.value for fact in shown))

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator
-from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from ..cluster.facts import Fact
 from ..cluster.model import Cluster, System
 from ..rules.findings import Finding, Place
 from ..rules.profile import Profile
+from ..rules.sections.expect import is_allowed
 from .common import Vote, camps
 from .known import Known
 from .systems import systems_of
@@ -64,9 +64,7 @@ def _likeness(system: System, part: str) -> str | None:
 
 def _unexpected(devices: list[_Device], label: str, allowed: tuple[str, ...]) -> Iterator[Finding]:
     for device in devices:
-        wrong = [
-            fact for fact in device.versions if not any(fnmatchcase(fact.value.lower(), one.lower()) for one in allowed)
-        ]
+        wrong = [fact for fact in device.versions if not is_allowed(fact.value, allowed)]
         if wrong:
             yield _finding("version.unexpected", device.name, label, wrong, usual=" / ".join(allowed))
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
 
 import yaml
 
@@ -20,6 +21,10 @@ class Order:
     """The names that a chip may have; none means any."""
     versions: dict[str, tuple[str, ...]] = field(default_factory=dict)
     """By the names in VERSIONS and DEVICE_VERSIONS, the versions that are allowed. `*` stands for any text."""
+
+
+def is_allowed(version: str, allowed: tuple[str, ...]) -> bool:
+    return any(fnmatchcase(version.lower(), pattern.lower()) for pattern in allowed)
 
 
 def read_order(reader: NodeReader, node: yaml.Node | None, base: Order) -> Order:
