@@ -6,6 +6,8 @@ import time
 from pathlib import Path
 from random import Random
 
+sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "playbooks" / "collections"))
+
 from ansible_collections.npuops.ascend.plugins.plugin_utils.cluster.coverage import Coverage
 from ansible_collections.npuops.ascend.plugins.plugin_utils.cluster.facts import Fact, Freshness, Source
 from ansible_collections.npuops.ascend.plugins.plugin_utils.cluster.model import Cluster, End, Link

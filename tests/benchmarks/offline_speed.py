@@ -19,19 +19,19 @@ from ansible_collections.npuops.ascend.plugins.plugin_utils.simulator.scoring im
 
 MOST_TIMES_BASELINE = 60
 MOST_GROWTH = 11
-RUNS = 3
 ROW = "{:>6}{:>7}{:>11}{:>13}{:>8}{:>7}{:>9}{:>7}{:>9}".format
 
 
-def measure(hosts, folder):
+def measure(hosts, folder, runs):
     """The medians of several runs, and whether the report names each planted fault and nothing else."""
     dump = folder / f"dump-{hosts}"
     answers = write_fleet(dump, hosts).answers
     size = sum(path.stat().st_size for path in dump.rglob("*") if path.is_file())
     baselines, costs = [], []
-    for _ in range(RUNS):
+    for _ in range(runs):
         baselines.append(read_and_split(dump))
         cost, report = diagnose(dump, folder / "output")
+        baselines.append(read_and_split(dump))
         costs.append(cost)
     (baseline, lines), cost = statistics.median_low(baselines), Cost(*map(statistics.median, zip(*costs)))
     marks, ratio = score(answers, report), cost.cpu / baseline
@@ -47,15 +47,16 @@ def measure(hosts, folder):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--hosts", type=int, default=64)
+    parser.add_argument("--runs", type=int, default=3, help="of the smaller dump; their medians are shown")
     parser.add_argument("--once", action="store_true", help="leave out the run at ten times the hosts")
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="write the dumps and reports here, and keep them")
     options = parser.parse_args()
     print(ROW("hosts", "MB", "lines", "baseline, s", "CPU, s", "ratio", "wall, s", "MiB", "faults"))
     with tempfile.TemporaryDirectory(prefix="npuops-speed-") as scratch:
         folder = options.keep or Path(scratch)
-        small, ratio, holds = measure(options.hosts, folder)
+        small, ratio, holds = measure(options.hosts, folder, options.runs)
         if not options.once:
-            large, _, is_right = measure(10 * options.hosts, folder)
+            large, _, is_right = measure(10 * options.hosts, folder, 1)
             growth = Cost(*(after / before if before else 0 for before, after in zip(small, large)))
             print(f"ten times the hosts: {growth.cpu:.1f} times the CPU, ", end="")
             print(f"{growth.wall:.1f} times the wall time, {growth.megabytes:.1f} times the memory")

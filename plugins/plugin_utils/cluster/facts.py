@@ -44,9 +44,9 @@ class Evidence:
     time: float | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(unsafe_hash=True)
 class Source:
-    """One command's output on one device."""
+    """One command's output on one device. Like a Fact, it is never changed."""
 
     device: str
     capture: Capture

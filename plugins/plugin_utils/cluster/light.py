@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
+from typing import cast
 
 from ..parsers.shapes import DARK_DBM, Optic
 from .facts import Evidence, Fact
@@ -84,6 +85,8 @@ class Light:
             return Lanes(name)
         values: list[float | None] = getattr(fact.value, name)
         own = self._own_lanes(fact.value, len(values))
+        if own == range(len(values)) and None not in values:
+            return Lanes(name, dict(enumerate(cast("list[float]", values))), fact)
         return Lanes(
             name, {lane: value for lane, value in enumerate(values) if value is not None and lane in own}, fact
         )

@@ -160,7 +160,7 @@ class End:
 
 
 def _is_known(value: object) -> bool:
-    return any(lane is not None for lane in value) if isinstance(value, list) else value is not None
+    return value.count(None) < len(value) if isinstance(value, list) else value is not None
 
 
 @dataclass(eq=False)

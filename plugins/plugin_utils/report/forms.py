@@ -6,6 +6,7 @@ import json
 from collections.abc import Callable, Iterator, Mapping
 from datetime import datetime
 from functools import partial
+from json.encoder import encode_basestring
 from pathlib import Path
 from typing import Any
 
@@ -108,10 +109,14 @@ def _write_csv(texts: Mapping[Path, str | None]) -> None:
 
 def _render_json(value: Any, depth: int = 0) -> str:
     """Indented, but what lies deeper than a finding's evidence, such as each test result, takes one line."""
+    if type(value) is str:
+        return encode_basestring(value)
+    if value is None or type(value) is int:
+        return "null" if value is None else str(value)
     if depth == _INDENTED or not value or not isinstance(value, (dict, list, tuple)):
         return _ON_ONE_LINE.encode(value)
     if isinstance(value, dict):
-        items = [f"{_render_json(str(key))}: {_render_json(item, depth + 1)}" for key, item in value.items()]
+        items = [f"{encode_basestring(str(key))}: {_render_json(item, depth + 1)}" for key, item in value.items()]
     else:
         items = [_render_json(item, depth + 1) for item in value]
     start, end = "{}" if isinstance(value, dict) else "[]"

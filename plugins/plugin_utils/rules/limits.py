@@ -6,7 +6,7 @@ import math
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache
 from typing import Literal, Optional
 
 from ..tables import load_table
@@ -17,7 +17,6 @@ Side = Literal["low", "high"]
 Layer = Mapping[str, Optional[float]]
 """Bounds by name. In a profile, None switches a bound off."""
 
-_ORIGINS: tuple[Origin, ...] = ("profile", "module", "reference")
 _TABLE = load_table(__file__, "limits.yml")
 UNITS: dict[str, str] = _TABLE["metrics"]
 SCOPES: tuple[str, ...] = tuple(_TABLE["limits"])
@@ -69,13 +68,7 @@ def combine(profile: Layer, module: Layer, table: Layer) -> Range:
     A later layer only adds the alarm to a side that has just a warning, and only if it lies beyond that
     warning. It never adds a warning: a long-reach module is sound well below the table's.
     """
-    return _combine(tuple(profile.items()), tuple(module.items()), tuple(table.items()))
-
-
-@lru_cache(maxsize=1024)
-def _combine(*bounds: tuple[tuple[str, float | None], ...]) -> Range:
-    """Thousands of modules share a few sets of limits."""
-    layers = [(origin, dict(own)) for origin, own in zip(_ORIGINS, bounds)]
+    layers: tuple[tuple[Origin, Layer], ...] = (("profile", profile), ("module", module), ("reference", table))
     alarms: list[Breach] = []
     warnings: list[Breach] = []
     sides: tuple[Side, ...] = ("low", "high")

@@ -207,11 +207,14 @@ class _Module:
 
     def _range(self, name: str, metric: str) -> Range:
         claims = [_BOUNDS_OF(fact.value.limits[name]) for fact in self.end.optics if name in fact.value.limits]
-        scope = self.end.scope
-        return self.profile.range(scope, metric, *_layers(scope, metric, self._multimode, *claims))
+        scope, known = self.end.scope, self.profile.ranges
+        key = scope, metric, self._multimode, *claims
+        limits = known.get(key)
+        if limits is None:
+            limits = known[key] = self.profile.range_over(scope, metric, *_layers(*key))
+        return limits
 
 
-@lru_cache(maxsize=1024)
 def _layers(scope: str, metric: str, multimode: bool, *claims: tuple[float | None, ...]) -> tuple[Layer, Layer]:
     """What holds of a module's own limits, and of the reference table's."""
     claimed = {bound: at for claim in claims for bound, at in zip(BOUNDS, claim) if at is not None}

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 
 import yaml
@@ -61,10 +62,21 @@ class Profile:
         """Whether any check is on that also runs outside an inspection."""
         return not self.off.issuperset((*load_table(__file__, "rules.yml"), *(check.id for check in self.checks)))
 
-    def range(self, scope: str, metric: str, module: Layer | None = None, table: Layer | None = None) -> Range:
-        """The limits in force. `table` stands in for the reference entry where that does not suit the part."""
-        own = {**self.limits.get(("all", metric), {}), **self.limits.get((scope, metric), {})} if self.limits else {}
-        return combine(own, module or {}, reference(scope, metric) if table is None else table)
+    @cached_property
+    def ranges(self) -> dict[object, Range]:
+        """Those worked out so far. Thousands of ports share a few."""
+        return {}
+
+    def range(self, scope: str, metric: str) -> Range:
+        """The limits in force where the part has none of its own."""
+        if (scope, metric) not in self.ranges:
+            self.ranges[scope, metric] = self.range_over(scope, metric, {}, reference(scope, metric))
+        return self.ranges[scope, metric]
+
+    def range_over(self, scope: str, metric: str, module: Layer, table: Layer) -> Range:
+        """The limits in force. `table` is as much of the reference entry as suits the part."""
+        own = {**self.limits.get(("all", metric), {}), **self.limits.get((scope, metric), {})}
+        return combine(own, module, table)
 
 
 def load_profile(setting: str | None) -> Profile:

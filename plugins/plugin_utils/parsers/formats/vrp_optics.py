@@ -163,7 +163,7 @@ class _Reader(OpticBuilder):
 
     def _lanes(self, at: int, text: str, first: int) -> None:
         values, bracket, labels = text.partition("(")
-        readings = [value.strip() for value in values.split("|")]
+        readings = list(map(str.strip, values.split("|")))
         lanes = _lanes_named(labels) or range(first, first + len(readings))
         if len(lanes) != len(readings) or not readings[-1] or (bracket and ")" not in labels):
             self.source.unread.append(at)

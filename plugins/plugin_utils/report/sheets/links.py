@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cache
 from itertools import repeat
 from typing import NamedTuple
 
@@ -150,6 +151,7 @@ class _LinkWriter:
     def __init__(self, fabric: Fabric, sides: tuple[str, str], fields: list[list[_Field]]) -> None:
         self._fabric, self._say, self._sides, self._fields = fabric, fabric.reader.say, sides, fields
         self._limits = [limits_from(limits) for limits in fabric.view["limits"]]
+        self._where = cache(lambda device: {key: fabric.device(device).get(key) for key in _WHERE.split()})
 
     def row(self, link: Record) -> tuple[str, Row]:
         fabric, ports = self._fabric, ends_of(link)
@@ -161,9 +163,9 @@ class _LinkWriter:
         verdict = _verdict(link, findings, statuses, any(one.breaches for one in readings))
         roots = list({root["id"]: root for root in map(fabric.root_of, findings)}.values())
         far = link["b"] or {}
-        row = Row((*end_of(link["a"]), far.get("device"), far.get("component")))
-        row.extend(
+        row = Row(
             (
+                *(*end_of(link["a"]), far.get("device"), far.get("component")),
                 Toned(self._say("link_verdicts", verdict), _VERDICTS[verdict]),
                 min(filter(None, map(fabric.number, roots)), default=None),
                 "\n".join(f"{place_of(root)}: {root['summary']}" for root in roots),
@@ -205,12 +207,14 @@ class _LinkWriter:
             module_state = (module["state"] or say("links", "present")) if module else None
         return {
             **port,
-            **{key: device.get(key) for key in _WHERE.split()},
-            **{key: module.get(key) for key in ("vendor", "model", "optical_id")},
+            **self._where(port["device"]),
+            "vendor": module.get("vendor"),
+            "model": module.get("model"),
+            "optical_id": module.get("optical_id"),
             "module_state": module_state,
             "module_serial": module.get("serial"),
             "module_type": module.get("type"),
-            "lanes": lane_list(module.get("lanes") or ()),
+            "lanes": lane_list(module["lanes"]) if module.get("lanes") else None,
             "card": port["xpu"],
             "die": _die(port["die"]),
             "xpu_type": port["xpu_type"] and port["xpu_type"].upper(),

@@ -50,6 +50,8 @@ def lanes_of(port: Record, metric: str) -> dict[int, float]:
         read, numbers = [read], [0]
     else:
         numbers = list(range(1, len(read) + 1)) if metric == "hilink_snr" else module["lanes"]
+    if None not in read and math.isfinite(sum(read)):
+        return dict(zip(numbers, read))
     return {lane: value for lane, value in zip(numbers, read) if value is not None and math.isfinite(value)}
 
 

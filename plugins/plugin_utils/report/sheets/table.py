@@ -91,12 +91,16 @@ class Reader:
 
     def __init__(self, report: Record) -> None:
         self.language: str = report["language"]
+        self._said: dict[tuple[str, str], str] = {}
         self._zone = datetime.fromisoformat(report["created"]).tzinfo
 
     def say(self, group: str, key: str, /, **values: Any) -> str:
         """A key that a later release added to report.json is shown as it is."""
+        if not values and (group, key) in self._said:
+            return self._said[group, key]
         phrase = WORDS.get(group, {}).get(key) or PHRASES.get(group, {}).get(key)
-        return fill(phrase, self.language, values) if phrase else key
+        text = fill(phrase, self.language, values) if phrase else key
+        return text if values else self._said.setdefault((group, key), text)
 
     def toned(self, group: str, key: str) -> Toned:
         return Toned(self.say(group, key), TONES.get(key, Tone.PLAIN))
