@@ -65,14 +65,15 @@ class HostAction(LibraryAction):
             self._other_method = f"{common} {_SECOND_METHOD}"
         return HostAccess(self._run_python, end_descendants, target, login, become_password)
 
-    def hang_up(self) -> None:
+    def hang_up(self, frozen: bool) -> None:
         """Ansible would keep its shared connection for a minute, and for ever if the host has frozen."""
         connection = self._connection
         # It is unset where the user has named a ControlPath, and such a connection is the user's.
         pattern = getattr(connection, "control_path", None)
         if pattern and not connection.get_option("control_path"):
             folder = os.path.expanduser(os.path.expandvars(connection.get_option("control_path_dir")))
-            end_shared_connection(str(connection.get_option("ssh_executable")), pattern % {"directory": folder})
+            executable = str(connection.get_option("ssh_executable"))
+            end_shared_connection(executable, pattern % {"directory": folder}, at_once=frozen)
 
     def _run_python(self, program: str) -> Reply:
         reply = self._attempt(program)

@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from ..plugin_utils.collect.hosts import read_tables, visit_host
+from ..plugin_utils.collect.hosts import FROZEN, read_tables, visit_host
 from ..plugin_utils.collect.progress import say
 from ..plugin_utils.collect.run import Run
 from ..plugin_utils.errors import InputError
@@ -27,7 +27,7 @@ class ActionModule(HostAction, CollectAction):
         if device is None or device.kind != "host":
             raise InputError(f"{name} is not an NPU host of this run; limit the task to the group {run.host_group}")
         visit = visit_host(run, device, self.access(task_vars))
-        self.hang_up()
+        self.hang_up(frozen=visit.detail == FROZEN)
         write_visit(run.bundle, visit)
         note_progress("host")
         result: dict[str, Any] = {"commands": len(visit.captures), "problem": visit.problem and visit.problem.value}

@@ -28,6 +28,7 @@ from .ssh_command import Target
 
 # The probe stops itself at the time limit. It gets this much longer to connect and to hand in its report.
 GRACE = 20.0
+FROZEN = "the host did not answer in time"
 _BECOME_REFUSED = re.compile(r"(?i)Incorrect \w+ password|incorrect password attempt|Authentication failure")
 
 
@@ -218,7 +219,7 @@ def _run_until(access: HostAccess, program: str, deadline: Deadline) -> Reply:
     with _watchdog(deadline.left(), access.abort) as fired:
         reply = access.run_python(program)
     if fired.is_set() and read_report(reply.stdout) is None:
-        raise VisitEnded(deadline.problem, "the host did not answer in time")
+        raise VisitEnded(deadline.problem, FROZEN)
     return reply
 
 

@@ -89,11 +89,12 @@ def knock_command(target: Target) -> list[str]:
     return _command(target, list(_KNOCK), None, [])
 
 
-def end_shared_connection(executable: str, socket: str) -> None:
-    """This talks to the local process behind `socket`, and opens no connection."""
+def end_shared_connection(executable: str, socket: str, at_once: bool) -> None:
+    """Unless `at_once`, sessions that another playbook has in it run to their end. This opens no connection."""
+    order = "exit" if at_once else "stop"
     if os.path.exists(socket):
         with suppress(VisitEnded):
-            _ask([executable, "-F", os.devnull, "-S", socket.replace("%", "%%"), "-O", "exit", "unused"])
+            _ask([executable, "-F", os.devnull, "-S", socket.replace("%", "%%"), "-O", order, "unused"])
 
 
 def _command(target: Target, options: list[str], user: str | None, last_options: list[str]) -> list[str]:
