@@ -1,16 +1,33 @@
 # Each target installs what it needs into .venv. It takes Python 3.9 or later; `make lint` and `make molecule` 3.11.
 PYTHON ?= python3
 VENV ?= .venv
+# Set to the path of uv for quicker installs. pip takes over where uv fails, as behind a mirror that only pip knows.
+UV ?=
 export PATH := $(abspath $(VENV))/bin:$(PATH)
+# Hundreds of the tests' processes would each compile Ansible anew.
+unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-probe molecule lint docs
+.PHONY: demo test test-oldest test-probe test-ee test-kit molecule lint docs fixtures kit
 
 demo: $(VENV)/.run
 	@# Status 1 means "faulty", which is what the demo is meant to find.
 	@npuops demo $(ARGS); status=$$?; [ $$status -le 1 ] || [ $$status -eq 3 ]
 
+PYTEST_WORKERS = -n 2 --dist loadfile --no-loadscope-reorder
 test: $(VENV)/.test
-	$(VENV)/bin/pytest -n 2 --dist loadfile $(ARGS)
+	$(VENV)/bin/pytest $(PYTEST_WORKERS) $(ARGS)
+
+# The oldest controller: on Python 3.9, pip has nothing newer than ansible-core 2.15.
+PYTHON39 ?= python3.9
+OLDEST = $(VENV)/py39
+# What Ansible's versions differ in: logins, templating, inventories, plugins' pages, the runner, and each main playbook.
+OLDEST_TESTS = $(addprefix tests/integration/test_,$(addsuffix .py,triage collect_logins collect_sshd conn_ini hostile_text console ansible_doc) \
+	acceptance.py::test_one_fork_loads_both_hosts_and_a_killed_controller_resumes \
+	inspect.py::test_three_slices_then_a_merge_give_the_findings_of_a_single_run) tests/compat
+test-oldest: | $(VENV)/bin/pip
+	$(MAKE) $(OLDEST)/.test VENV=$(OLDEST) PYTHON=$(PYTHON39)
+	$(OLDEST)/bin/python -c 'from ansible.release import __version__ as v; print("ansible-core", v); assert v.startswith("2.15.")'
+	PATH="$(abspath $(OLDEST))/bin:$$PATH" $(OLDEST)/bin/pytest -p no:cacheprovider $(OLDEST_TESTS) $(ARGS)
 
 # The probe runs on hosts whose Python is 3.7.
 PYTHON37 ?= python3.7
@@ -21,7 +38,16 @@ test-probe: $(VENV)/.test
 	$(VENV)/py37/bin/pip install --quiet --disable-pip-version-check pytest
 	$(VENV)/py37/bin/pytest --noconftest -p no:cacheprovider tests/unit/probe tests/unit/toolbox/test_software.py \
 		$(addprefix --ignore ,$(LOG_TESTS))
-	PROBE_PYTHON=$(abspath $(VENV))/py37/bin/python $(VENV)/bin/pytest $(LOG_TESTS)
+	PROBE_PYTHON=$(abspath $(VENV))/py37/bin/python $(VENV)/bin/pytest -p no:cacheprovider $(LOG_TESTS)
+
+test-ee: $(VENV)/.test
+	PYTHON=$(PYTHON) sh awx/check-requirements.sh
+
+kit: $(VENV)/.kit
+	@$(VENV)/bin/python tools/kit/build.py $(ARGS)
+
+test-kit: $(VENV)/.kit
+	kit=$$($(VENV)/bin/python tools/kit/build.py) && PYTHON=$(abspath $(VENV))/bin/python sh tools/kit/check.sh "$$kit"
 
 molecule: $(VENV)/.dev
 	$(VENV)/bin/molecule test --all
@@ -39,14 +65,23 @@ docs: $(VENV)/.dev
 	$(VENV)/bin/python tools/view_schema.py
 	$(VENV)/bin/python tools/acceptance_table.py
 
+fixtures: $(VENV)/.test
+	PYTHONPATH=tests $(VENV)/bin/python tests/compat/freeze.py
+
+install = $(if $(UV),$(UV) pip install --quiet --python $(VENV)/bin/python $(1) ||) $(VENV)/bin/pip install --quiet $(1)
+
 $(VENV)/bin/pip:
 	$(PYTHON) -m venv $(VENV)
-	$(VENV)/bin/pip install --quiet --upgrade pip
+	$(call install,--upgrade pip)
 
 $(VENV)/.run: pyproject.toml | $(VENV)/bin/pip
-	$(VENV)/bin/pip install --quiet --editable .
+	$(call install,--editable .)
 	@touch $@
 
-$(VENV)/.test $(VENV)/.dev: $(VENV)/.%: pyproject.toml | $(VENV)/bin/pip
-	$(VENV)/bin/pip install --quiet --editable '.[$*]'
+$(VENV)/.test $(VENV)/.kit: $(VENV)/.%: pyproject.toml | $(VENV)/bin/pip
+	$(call install,--editable '.[$*]')
 	@touch $@
+
+$(VENV)/.dev: pyproject.toml | $(VENV)/bin/pip
+	$(call install,--editable '.[dev]')
+	@touch $@ $(addprefix $(VENV)/.,run test kit)
