@@ -194,6 +194,7 @@ class Ledger:
 @contextmanager
 def locked(folder: Path, kind: int = fcntl.LOCK_EX) -> Iterator[None]:
     with writing_to(folder):
+        (folder / ".lock").touch(0o600)
         stream = (folder / ".lock").open("a+b")
     with stream:
         fcntl.flock(stream, kind)

@@ -42,7 +42,8 @@ def test_the_page_states_the_limits():
         "Folders in a path": f"{archives.MAX_DEPTH}",
         "A file of a bundle, acceptance run, support package or history": f"{stored.MAX_STORED_BYTES // MIB} MiB",
         "`conn.ini`": (
-            f"{conn_ini.MAX_BYTES // MIB} MiB, {conn_ini.MAX_DEVICES:,} devices, {conn_ini.MAX_LINE:,} characters a line"
+            f"{conn_ini.MAX_BYTES // MIB} MiB, {conn_ini.MAX_DEVICES:,} devices, "
+            f"{conn_ini.MAX_LINE:,} characters a line"
         ),
         "An address range": f"{conn_lines.MAX_RANGE:,} addresses",
         "`LLD.xlsx`": f"{workbook.MAX_BYTES // MIB} MiB, {workbook.MAX_ROWS:,} rows a sheet",

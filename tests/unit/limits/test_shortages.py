@@ -9,6 +9,7 @@ from functools import partial
 
 import pytest
 
+from ansible_collections.npuops.ascend.plugins.plugin_utils.campaign.state import locked
 from ansible_collections.npuops.ascend.plugins.plugin_utils.cli import online
 from ansible_collections.npuops.ascend.plugins.plugin_utils.cli.main import main
 from ansible_collections.npuops.ascend.plugins.plugin_utils.evidence.bundle import create_bundle, pack_bundle
@@ -160,7 +161,8 @@ def test_all_is_private_whatever_the_umask(place):
         os.environ.update(HOME=str(own), XDG_CONFIG_HOME=str(own / "config"))
         visit, bench = outputs.host(), Bench("node").flops(only=[0])
         pack_bundle(create_bundle(own, [visit.device]), own / "packed" / "bundle.tar.gz")
-        write_host(create_run(own, [bench.host.device], None), bench.host)
+        with locked(run := create_run(own, [bench.host.device], None)):
+            write_host(run, bench.host)
         assert main(["inspect", str(place / "dump.zip"), "--output", str(own)]) == 1
         assert main(["support", "--output", str(own)]) == 0
         return main(["set_host_dump_log", str(place / "tmp")])
