@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import shutil
-import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -111,9 +110,10 @@ def _remove_scratch(folder: Path) -> None:
 @contextmanager
 def _locked(folder: Path, wait: bool = False) -> Iterator[None]:
     """The system frees the lock of a run that is killed."""
-    if sys.platform == "win32":
-        raise OSError("folders cannot be locked")
-    import fcntl
+    try:
+        import fcntl
+    except ImportError as error:
+        raise OSError("folders cannot be locked") from error
 
     handle = os.open(folder, os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW)
     try:
