@@ -188,7 +188,10 @@ def _collect_bmc_dumps(session: Session, _: str, words: Sequence[str]) -> int:
 
 
 def _clear_cache(session: Session, _: str, words: Sequence[str]) -> int:
-    status = subcommand(session, "clean", words)
+    """Runbooks start each case with it, so it must not cost the evidence of a day's burn-in."""
+    options = _options(session, "clean", words)
+    options.keep_runs = True
+    status = session.run(options)
     session.saved, session.batches = {k: v for k, v in session.saved.items() if k not in SOURCES}, []
     session.save()
     session.tell("cleared")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Sequence
+from unicodedata import normalize
 
 from . import chain
 from .commands import path_of
@@ -49,7 +50,8 @@ def _choose(session: Session, question: str, choices: Sequence[str]) -> str:
     show("\n" + say(session.language, "guide", question))
     numbered = {str(number): choice for number, choice in enumerate(choices, 1)}
     show_pairs([(number, say(session.language, "guide", choice)) for number, choice in numbered.items()], 5)
-    while (answer := _ask(session, "number", most=len(choices))) not in numbered:
+    # A Chinese input method may type full-width digits.
+    while (answer := normalize("NFKC", _ask(session, "number", most=len(choices)))) not in numbered:
         continue
     return numbered[answer]
 

@@ -27,15 +27,16 @@ def main(words: Sequence[str] | None = None) -> int:
     return guarded(lambda: _dispatch(list(sys.argv[1:] if words is None else words)))
 
 
-def _dispatch(words: list[str]) -> int:
+def _dispatch(given: list[str]) -> int:
+    words = given
+    while words and words[0].partition("=")[0] == "--language":
+        words = words[1 if "=" in words[0] else 2 :]
     if words and words[0] in arguments.FLAGS:
-        return _subcommand(words[0], words[1:])
+        return _subcommand(words[0], words[1:], _named_language(given))
     if words == ["--version"]:
         print(f"npuops {helping.version()}")
         return 0
-    session = Session.load(_named_language(words))
-    while words and words[0].partition("=")[0] == "--language":
-        words = words[1 if "=" in words[0] else 2 :]
+    session = Session.load(_named_language(given))
     if words:
         return chain.run(chain.read(["help"] if words[0] in ("-h", "--help") else words, session), session)
     if sys.stdin.isatty():
@@ -45,15 +46,15 @@ def _dispatch(words: list[str]) -> int:
     return _piped(session)
 
 
-def _subcommand(command: str, words: list[str]) -> int:
+def _subcommand(command: str, words: list[str], named: str | None) -> int:
     """Scripts must not depend on what someone once set in the console, so only text for people follows its language."""
     for_people = command in ("explain", "render") or not {"-h", "--help"}.isdisjoint(words)
-    language = _named_language(words) or (Session.load().language if for_people else locale_language())
+    language = named or (Session.load().language if for_people else locale_language())
     try:
         options = arguments.parse(command, words, language)
     except arguments.HelpShown:
         return 0
-    if for_people:
+    if "language" in options and (for_people or named):
         options.language = options.language or language
     return arguments.run(options)
 

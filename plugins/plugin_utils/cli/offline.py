@@ -83,7 +83,8 @@ def clean(options: argparse.Namespace) -> int:
     from ..report.wording import check_language
 
     language, output = check_language(options.language), output_folder(options.output)
-    print(render_cleaned(clean_output(output), str(output), language))
+    cleaned = clean_output(output, keep_runs=getattr(options, "keep_runs", False))
+    print(render_cleaned(cleaned, str(output), language))
     return 0
 
 

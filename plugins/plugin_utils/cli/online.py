@@ -71,6 +71,8 @@ def run_playbook(options: argparse.Namespace) -> int:
         for name in _VARIABLES
         if (value := getattr(options, name.removeprefix("toolbox_"), None)) is not None
     }
+    # The exit status tells the verdict; a failed task on top of it would read as a crash.
+    variables["ascend_fail_on"] = "none"
     if getattr(options, "inputs", None):
         variables["ascend_inputs"] = [{"__ansible_unsafe": name} for name in options.inputs]
     playbook = COLLECTION / "playbooks" / f"{options.command}.yml"
@@ -142,6 +144,8 @@ def _run_directly(command: list[str], environment: dict[str, str], in_rounds: bo
 
 def _environment(playbook: str, result_file: Path, configured: dict[str, Any]) -> dict[str, str]:
     environment = {**os.environ, RESULT_FILE_VARIABLE: str(result_file)}
+    # New releases of cryptography say this of ansible-core's own imports, on every run.
+    environment.setdefault("PYTHONWARNINGS", "ignore:DSA is deprecated")
     if playbook == "demo":
         for name, value in (("LOCALHOST_WARNING", "0"), ("INVENTORY_UNPARSED_WARNING", "0"), ("FORKS", "10")):
             environment.setdefault(f"ANSIBLE_{name}", value)

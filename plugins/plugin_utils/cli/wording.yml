@@ -202,8 +202,8 @@ commands:
     en: fetch the one-click dump of each BMC
     zh: 在线获取各 BMC 的一键收集日志
   clear_cache:
-    en: remove collected evidence; dumps and reports stay
-    zh: 清理已采集的证据，保留导出日志和报告
+    en: remove collected evidence; dumps, reports and acceptance runs stay
+    zh: 清理已采集的证据，保留导出日志、报告和验收记录
   settings:
     en: show the settings
     zh: 查看当前设置
@@ -309,7 +309,7 @@ help:
       Exit status: 0 healthy, 1 faulty, 2 wrong call or unusable input, 3 incomplete, 4 error in npuops.
     zh: |-
       查看命令详情：help 命令名。English: language en
-      退出码：0 健康，1 有故障，2 调用或输入有误，3 不完整，4 npuops 自身错误。
+      退出码：0 正常，1 有故障，2 调用或输入有误，3 不完整，4 npuops 自身错误。
   passed_on:
     en: "Any other option goes to ansible-playbook: -i, --limit, --check, -u, -k, --become, -e and the rest."
     zh: 其他选项原样传给 ansible-playbook：-i、--limit、--check、-u、-k、--become、-e 等。

@@ -24,12 +24,12 @@ class Cleaned:
     """What lay in or among the bundles and is someone else's."""
 
 
-def clean(output: Path, dry_run: bool = False) -> Cleaned:
+def clean(output: Path, dry_run: bool = False, keep_runs: bool = False) -> Cleaned:
     """Delete the bundles and finished acceptance runs under `output`, the demo's included. Reports stay."""
     cleaned = Cleaned()
     for parent in (output, output / DEMO):
         clean_bundles(parent, cleaned, dry_run)
-        for run in list_runs(parent):
+        for run in () if keep_runs else list_runs(parent):
             # Without its folder, an unfinished run could be neither resumed nor accounted for.
             if run.is_symlink() or not (is_finished(run) or parent != output):
                 cleaned.kept.append(str(run))

@@ -8,8 +8,9 @@ from typing import Any
 
 from ..evidence.clean import Cleaned
 from ..handover import screen_width
-from ..text import cells, printable
+from ..text import cells, mask_secrets, printable
 from .changes import change_lines, is_news, marks_of, waiver_lines
+from .coverage import say_checked
 from .wording import place_of, say, say_age, shorten
 
 WIDTH = 118
@@ -49,11 +50,8 @@ def render_cleaned(cleaned: Cleaned, folder: str, language: str) -> str:
 
 def _headline(report: dict[str, Any], culprits: int) -> str:
     language, coverage = report["language"], report["coverage"]
-    checked = sum(entry["status"] == "checked" for entry in coverage)
     headline = say(language, "verdicts", report["verdict"], count=culprits)
-    if not coverage:
-        return f"{headline} {say(language, 'summary', 'nothing')}"
-    parts = [headline, say(language, "summary", "checked", checked=checked, total=len(coverage))]
+    parts = [headline, say_checked(report)]
     ages = [entry["age_seconds"] for entry in coverage if entry["age_seconds"] is not None]
     if ages:
         parts.append(say(language, "summary", "age", age=say_age(language, max(ages))))
@@ -128,9 +126,11 @@ def _gaps(coverage: list[dict[str, Any]], language: str) -> list[str]:
         if entry["status"] != "checked":
             groups[entry["status"], entry["problem"]].append(entry)
     lines = [say(language, "summary", "not_checked")] if groups else []
-    for (status, _), entries in list(groups.items())[:MOST_GAPS]:
+    for (status, problem), entries in list(groups.items())[:MOST_GAPS]:
         names = shorten([entry["device"] for entry in entries], language)
         reason = _cut(entries[0]["reason"], 160)
+        if problem == "failed" and entries[0]["detail"]:
+            reason += f" ({_cut(mask_secrets(entries[0]['detail']), 160)})"
         lines += _wrap(f"    {names} [{say(language, 'statuses', status)}] {reason} -> {entries[0]['fix']}", 7)
     rest = [entry["device"] for entries in list(groups.values())[MOST_GAPS:] for entry in entries]
     if rest:

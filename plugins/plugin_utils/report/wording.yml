@@ -27,6 +27,7 @@ summary:
     en: "Answer key: {found} of {planted} planted faults named once, at the right end. False root causes: {false_roots}."
     zh: "对照答案：注入的 {planted} 个故障中，{found} 个被准确定位；误报根因 {false_roots} 个。"
   checked: {en: "{checked} of {total} devices checked.", zh: "已检查 {checked}/{total} 台设备。"}
+  logs_only: {en: "Hosts known by their job logs alone, hardware not checked: {count}.", zh: "{count} 台主机仅读取了任务日志，未检查硬件。"}
   age: {en: "Oldest evidence: {age}.", zh: "最早的证据采集于 {age}。"}
   nothing:
     en: "Nothing was read. Give an inventory with the groups npu_hosts, bmcs or switches, or files to diagnose."
@@ -49,7 +50,7 @@ summary:
   notes: {en: "Notes in the report that are no fault: {count}", zh: "报告中另有 {count} 条提示（非故障）"}
   report: {en: "Report: {folder}", zh: "报告：{folder}"}
   cleaned: {en: "Bundles removed from {folder}: {count}. Reports are kept.", zh: "已从 {folder} 删除 {count} 个证据包，报告保留。"}
-  kept: {en: "Left in place, as npuops did not write them: {names}", zh: "以下内容并非 npuops 写入，未删除：{names}"}
+  kept: {en: "Left in place, as unfinished runs or not written by npuops: {names}", zh: "以下内容属于未完成的验收或并非 npuops 写入，未删除：{names}"}
 
 history:
   first: {en: "First inspection: there is no earlier run to compare with.", zh: "首次巡检：暂无可对比的历史记录。"}

@@ -15,6 +15,7 @@ from ansible_collections.npuops.ascend.plugins.plugin_utils.cli.main import main
 from ansible_collections.npuops.ascend.plugins.plugin_utils.cli.session import Session
 from ansible_collections.npuops.ascend.plugins.plugin_utils.cli.status import guarded
 from ansible_collections.npuops.ascend.plugins.plugin_utils.errors import InputError
+from ansible_collections.npuops.ascend.plugins.plugin_utils.evidence import trial_store
 from ansible_collections.npuops.ascend.plugins.plugin_utils.tables import load_table
 from support.command import latest_report
 
@@ -51,6 +52,26 @@ def test_batches_of_dumps_last_between_calls_and_survive_clear_cache(home, tmp_p
     assert main(["auto_inspection", "strict"]) == 1 and latest_report(home)["playbook"] == "inspect"
     assert main(["clear_cache", "auto_diag"]) == 3 and devices(home) == []
     assert (tmp_path / "my dumps" / "n1.txt").exists() and (tmp_path / "more" / "n2.txt").exists()
+
+
+def test_clear_cache_keeps_the_acceptance_runs_that_clean_removes(home):
+    run = trial_store.create_run(home, [], "quick", 0)
+    (run / trial_store.STEERING).mkdir(exist_ok=True)
+    trial_store.mark_finished(run, True)
+    assert main(["clear_cache"]) == 0 and trial_store.list_runs(home) == [run]
+    assert main(["clean"]) == 0 and trial_store.list_runs(home) == []
+
+
+def test_a_language_in_front_does_not_aim_a_subcommand_at_the_saved_devices(played):
+    assert main(["set_conn_config", "c.ini"]) == 0
+    assert main(["--language", "zh", "acceptance", "--allow", "load"]) == 0
+    assert (played[0].ansible_arguments, played[0].language) == ([], "zh")
+
+
+def test_the_codes_of_a_pasted_line_are_explained_and_its_other_numbers_are_not(capsys):
+    line = "[ERROR] HCCL(123456,python):2026-01-01 stream 12 at 0x12345678 EI0002, error code is 507014."
+    assert main(["explain", line]) == 0
+    assert [one.split()[0] for one in capsys.readouterr().out.split("\n\n")] == ["EI0002", "507014"]
 
 
 def test_the_vendors_usual_folder_is_found(home, tmp_path):
@@ -143,7 +164,7 @@ def test_completion(typed, offered):
         (["9", "1", "1", "absent", "c.ini", "llama", ""], "triage"),
         (["2", "2", '"my dumps"'], "diagnose"),
         (["3", "1", "c.ini"], "inspect"),
-        (["4", "c.ini"], "acceptance"),
+        (["４", "c.ini"], "acceptance"),
         (["5", "EI0002"], "explain"),
         (["6"], "demo"),
     ],

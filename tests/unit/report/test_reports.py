@@ -3,17 +3,21 @@ import os
 import string
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 
+from ansible_collections.npuops.ascend.plugins.plugin_utils.diagnosis import diagnose
 from ansible_collections.npuops.ascend.plugins.plugin_utils.errors import InputError
 from ansible_collections.npuops.ascend.plugins.plugin_utils.evidence.records import Problem
 from ansible_collections.npuops.ascend.plugins.plugin_utils.parsers import ErrorKind
+from ansible_collections.npuops.ascend.plugins.plugin_utils.report.coverage import known_by_logs
 from ansible_collections.npuops.ascend.plugins.plugin_utils.report.store import save_report
 from ansible_collections.npuops.ascend.plugins.plugin_utils.report.summary import render_summary
 from ansible_collections.npuops.ascend.plugins.plugin_utils.report.wording import PHRASES
 from ansible_collections.npuops.ascend.plugins.plugin_utils.rules.findings import ADVICE, RULES
 from ansible_collections.npuops.ascend.plugins.plugin_utils.rules.limits import UNITS
+from ansible_collections.npuops.ascend.plugins.plugin_utils.settings import read_settings
 from support import ROOT
 from support.command import latest_report
 from support.evidence import report_on, visit
@@ -105,3 +109,16 @@ def test_a_secret_in_an_alarm_reaches_no_report():
     alarms = alarm("Login failed for password=SECRET1 (Community=SECRET2, Reason=key=SECRET3)")
     report = report_on(switch(extra={"display alarm active verbose": alarms}))
     assert report["findings"] and "SECRET" not in str(report)
+
+
+def test_a_pasted_log_without_a_fault_says_nothing_of_the_hardware(tmp_path):
+    (tmp_path / "job.log").write_text("step 1 loss 2.0\nTraining completed.\n")
+    report = diagnose(read_settings([tmp_path / "job.log"]))
+    summary = render_summary(report, "")
+    assert "hardware not checked: 1." in summary and "devices checked" not in summary
+    assert known_by_logs(report) == ["job"] and known_by_logs(report_on(host())) == []
+
+
+def test_the_summary_says_why_a_device_could_not_be_read():
+    failed = replace(visit("b1", "bmc", {}, problem=Problem.FAILED), detail="password=Hush is an undefined variable")
+    assert "password=*** is an undefined variable" in render_summary(report_on(failed), "")

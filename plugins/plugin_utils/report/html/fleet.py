@@ -6,6 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
+from ..coverage import known_by_logs
 from .incidents import Incidents, state_of
 from .words import Record, Words, figure, minute_of
 
@@ -51,15 +52,6 @@ def describe_fleet(report: Record, view: Record | None, incidents: Incidents, wo
         }
         devices.append({key: value for key, value in device.items() if value})
     return sorted(devices, key=_order)
-
-
-def known_by_logs(report: Record) -> list[str]:
-    """Hosts whose job logs were read in full, and nothing else."""
-    read = {host["device"] for host in report["hosts"]}
-    logged = {host for job in report["jobs"] for attempt in job["attempts"] for host in attempt["hosts"]} - read
-    return [
-        entry["device"] for entry in report["coverage"] if entry["status"] == "checked" and entry["device"] in logged
-    ]
 
 
 def _known(report: Record, view: Record | None) -> dict[str, Record]:

@@ -6,8 +6,8 @@ import re
 from collections import Counter, defaultdict
 
 from ...rules.findings import RULES
+from ..coverage import known_by_logs
 from ..wording import say, say_age
-from .fleet import known_by_logs
 from .incidents import Incidents
 from .jobs import verdict_of
 from .words import Record, Words, profile_name, zoned

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
+from ..coverage import say_checked
 from ..wording import place_of, shorten
 from .acceptance import describe_return
 from .fabric import Fabric, is_fault
@@ -45,8 +46,7 @@ def _summary(fabric: Fabric) -> Iterator[Record]:
     if report["simulated"]:
         yield line("simulated", say("summary", "simulated"), Tone.WARN)
     yield line("created", reader.time(report["created"]))
-    checked = sum(entry["status"] == "checked" for entry in coverage)
-    yield line("coverage", say("summary", "checked" if coverage else "nothing", checked=checked, total=len(coverage)))
+    yield line("coverage", say_checked(report))
     if report["drain"]:
         yield line("drain", ", ".join(report["drain"]), Tone.ALARM)
     if report.get("changes"):
