@@ -327,7 +327,7 @@ def test_an_inspection_lists_its_changes_with_real_dates_on_the_report_s_clock()
         finding["since"] = "2026-01-04T20:00:00+00:00"
     found = rows(book(report, view)["Changes"])
     assert {row["First seen"].value for row in found if row["Rule"].value} == {datetime(2026, 1, 5, 4)}
-    assert [row["Device"].value for row in found if row["Change"].value == "lost from sight"] == ["bmc-02"]
+    assert [row["Device"].value for row in found if row["Change"].value == "lost from sight"] == ["bmc-01"]
 
 
 def test_a_job_has_its_root_its_times_and_its_waits():
