@@ -1,4 +1,4 @@
-"""Values as a survey gives them: all text, perhaps padded, with a list on several lines or in brackets."""
+"""Values as flags, variables and surveys give them: all text, perhaps padded, with a list on several lines or in brackets."""
 
 from __future__ import annotations
 
@@ -9,6 +9,9 @@ from typing import Any
 
 import yaml
 
+from .errors import InputError
+
+LANGUAGES = ("en", "zh")
 _COLLECTIONS = {
     *("allow", "deep", "devices", "fail_on", "faults", "inputs", "job_logs", "loopback", "switched_off"),
     *("test_options", "tests", "tool_path", "toolbox_package", "toolbox_sha256"),
@@ -49,3 +52,11 @@ def names_of(value: Any) -> list[str]:
     if os.path.exists(os.path.expanduser(text)):
         return [text]
     return [name.strip() for name in re.split("[,，\n]", text) if name.strip()]
+
+
+def check_language(setting: str | None) -> str:
+    """Accept `zh-CN` and `EN` as well as the plain codes."""
+    language = (setting or "en").strip().lower().replace("_", "-").split("-")[0]
+    if language not in LANGUAGES:
+        raise InputError(f"ascend_language: '{setting}' is not available; use en or zh")
+    return language

@@ -9,12 +9,11 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from .answers import names_of
+from .answers import check_language, names_of
 from .durations import parse_duration
 from .errors import InputError, nearest_hint
 from .files import output_folder
 from .report.baseline import check_baseline_path
-from .report.wording import check_language
 from .rules.profile import Profile, load_profile
 from .site.files import read_site
 from .site.records import Site

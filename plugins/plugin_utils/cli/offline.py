@@ -78,9 +78,9 @@ def parse(options: argparse.Namespace) -> int:
 
 
 def clean(options: argparse.Namespace) -> int:
+    from ..answers import check_language
     from ..evidence.clean import clean as clean_output
     from ..report.summary import render_cleaned
-    from ..report.wording import check_language
 
     language, output = check_language(options.language), output_folder(options.output)
     cleaned = clean_output(output, keep_runs=getattr(options, "keep_runs", False))
@@ -106,8 +106,8 @@ def support(options: argparse.Namespace) -> int:
 
 
 def explain(options: argparse.Namespace) -> int:
+    from ..answers import check_language
     from ..explain import explain as explain_term
-    from ..report.wording import check_language
 
     show(explain_term(" ".join(options.terms), check_language(options.language)))
     return 0

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
+from ..answers import check_language
 from ..durations import parse_duration
 from ..errors import InputError
 from ..evidence.records import Device, DeviceKind
@@ -104,11 +105,7 @@ def read_device(name: str, kind: DeviceKind, variable: Lookup) -> Device:
 
 
 def read_language(variable: Lookup) -> str:
-    value = _value(variable, "ascend_language")
-    language = re.split("[-_]", str(value).strip().lower())[0]
-    if language not in ("en", "zh"):
-        raise InputError(f"ascend_language: '{value}' is not available; use en or zh")
-    return language
+    return check_language(str(_value(variable, "ascend_language")))
 
 
 def seconds(variable: Lookup, name: str, may_be_zero: bool = False) -> float:

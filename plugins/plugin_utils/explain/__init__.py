@@ -5,8 +5,8 @@ from __future__ import annotations
 import difflib
 import re
 
+from ..answers import check_language
 from ..errors import InputError
-from ..report.wording import check_language
 from ..text import printable
 from .entries import Entry, by_name, by_number, listed_numbers, say
 

@@ -8,6 +8,7 @@ from datetime import datetime
 from typing import Any
 
 from ..acceptance.verdict import Acceptance, with_tests
+from ..answers import LANGUAGES
 from ..cluster.coverage import Coverage
 from ..cluster.facts import Evidence
 from ..cluster.model import Cluster
@@ -21,7 +22,7 @@ from .acceptance import describe_acceptance
 from .jobs import describe_job, describe_jobs
 from .port_map import describe_devices, describe_hosts, describe_links
 from .translations import differences
-from .wording import LANGUAGES, fill, say, say_age, say_refusal, shorten
+from .wording import fill, say, say_age, say_refusal, shorten
 
 FORMAT = 1
 MOST_QUOTES = 24

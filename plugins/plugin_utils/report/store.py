@@ -11,13 +11,13 @@ import time
 from pathlib import Path
 from typing import Any
 
+from ..answers import LANGUAGES, check_language
 from ..cores import gc_paused
 from ..errors import InputError
 from ..files import TEMPORARY_PREFIX, make_folder, scratch_folder, write_text, writing_to
 from ..shortages import raise_shortage
 from .forms import REPORT, stamp_of, write_forms, write_summary
 from .translations import translated
-from .wording import LANGUAGES, check_language
 
 __all__ = ["BESIDE", "REPORT", "read_beside", "read_report", "render_again", "save_report", "write_report"]
 

@@ -5,19 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from ..errors import InputError
 from ..tables import load_table
 
-LANGUAGES = ("en", "zh")
 PHRASES: dict[str, dict[str, dict[str, str]]] = load_table(__file__, "wording.yml")
-
-
-def check_language(setting: str | None) -> str:
-    """Accept `zh-CN` and `EN` as well as the plain codes."""
-    language = (setting or "en").strip().lower().replace("_", "-").split("-")[0]
-    if language not in LANGUAGES:
-        raise InputError(f"ascend_language: '{setting}' is not available; use en or zh")
-    return language
 
 
 def fill(phrase: Mapping[str, str], language: str, values: Mapping[str, Any]) -> str:

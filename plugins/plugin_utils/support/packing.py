@@ -12,6 +12,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ..answers import LANGUAGES, check_language
 from ..diagnosis import judge_inputs
 from ..errors import InputError
 from ..evidence.package import MANIFEST, Circumstances, write_package
@@ -21,7 +22,7 @@ from ..report.document import Occasion
 from ..report.forms import stamp_of
 from ..report.store import read_beside, read_report, write_report
 from ..report.translations import adopt
-from ..report.wording import LANGUAGES, check_language, fill, shorten
+from ..report.wording import fill, shorten
 from ..settings import read_settings
 from ..tables import load_table
 from ..text import printable

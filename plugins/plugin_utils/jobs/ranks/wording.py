@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
+from ...answers import LANGUAGES
 from ...tables import load_table
 from ..records import Chip, Event, Role
 from .model import Line, Process, moment
 
-_LANGUAGES = ("en", "zh")
 _MAX_NAMES = 8
 _MAX_LINES = 12
 
@@ -39,7 +39,7 @@ def make_event(
     table = load_table(__file__, "wording.yml")
     entry = table["rules"][rule]
     summaries, actions = {}, {}
-    for language in _LANGUAGES:
+    for language in LANGUAGES:
         said = {name: _say(value, language) for name, value in values.items()}
         parts = [entry[language], *(table["remarks"][remark][language] for remark in remarks)]
         summaries[language] = (" " if language == "en" else "").join(part.format(**said) for part in parts)
