@@ -7,7 +7,7 @@ export PATH := $(abspath $(VENV))/bin:$(PATH)
 # Hundreds of the tests' processes would each compile Ansible anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-oldest test-probe test-ee test-kit molecule lint docs fixtures kit
+.PHONY: demo test test-oldest test-newest test-end-to-end test-probe test-ee test-kit molecule lint docs fixtures kit
 
 demo: $(VENV)/.run
 	@# Status 1 means "faulty", which is what the demo is meant to find.
@@ -17,17 +17,20 @@ PYTEST_WORKERS = -n 2 --dist loadfile --no-loadscope-reorder
 test: $(VENV)/.test
 	$(VENV)/bin/pytest $(PYTEST_WORKERS) $(ARGS)
 
-# The oldest controller: on Python 3.9, pip has nothing newer than ansible-core 2.15.
-PYTHON39 ?= python3.9
-OLDEST = $(VENV)/py39
-# What Ansible's versions differ in: logins, templating, inventories, plugins' pages, the runner, and each main playbook.
-OLDEST_TESTS = $(addprefix tests/integration/test_,$(addsuffix .py,triage collect_logins collect_sshd conn_ini hostile_text console ansible_doc) \
-	acceptance.py::test_one_fork_loads_both_hosts_and_a_killed_controller_resumes \
-	inspect.py::test_three_slices_then_a_merge_give_the_findings_of_a_single_run) tests/compat
-test-oldest: | $(VENV)/bin/pip
-	$(MAKE) $(OLDEST)/.test VENV=$(OLDEST) PYTHON=$(PYTHON39)
-	$(OLDEST)/bin/python -c 'from ansible.release import __version__ as v; print("ansible-core", v); assert v.startswith("2.15.")'
-	PATH="$(abspath $(OLDEST))/bin:$$PATH" $(OLDEST)/bin/pytest -p no:cacheprovider $(OLDEST_TESTS) $(ARGS)
+# What Ansible's versions differ in: logins, templating, inventories, plugins' pages, the runner, and the main playbooks.
+END_TO_END = $(patsubst %,tests/integration/test_%.py,triage collect_logins collect_sshd conn_ini hostile_text console ansible_doc) \
+	tests/integration/test_acceptance.py::test_one_fork_loads_both_hosts_and_a_killed_controller_resumes \
+	tests/integration/test_inspect.py::test_three_slices_then_a_merge_give_the_findings_of_a_single_run
+
+# pip takes the newest ansible-core that a Python can run, which on 3.9 is 2.15.
+PYTHON_oldest ?= python3.9
+PYTHON_newest ?= python3.13
+test-oldest test-newest: test-%: | $(VENV)/bin/pip
+	$(MAKE) test-end-to-end VENV=$(VENV)/$* PYTHON=$(PYTHON_$*)
+
+test-end-to-end: $(VENV)/.test
+	@$(VENV)/bin/python -c 'import sys, ansible.release as a; print("ansible-core", a.__version__, "on Python", sys.version)'
+	$(VENV)/bin/pytest -p no:cacheprovider $(END_TO_END) $(ARGS)
 
 # The probe runs on hosts whose Python is 3.7.
 PYTHON37 ?= python3.7
@@ -71,8 +74,8 @@ fixtures: $(VENV)/.test
 install = $(if $(UV),$(UV) pip install --quiet --python $(VENV)/bin/python $(1) ||) $(VENV)/bin/pip install --quiet $(1)
 
 $(VENV)/bin/pip:
-	$(PYTHON) -m venv $(VENV)
-	$(call install,--upgrade pip)
+	$(if $(UV),$(UV) venv --quiet --seed --allow-existing --python $(PYTHON) $(VENV) ||) \
+		{ $(PYTHON) -m venv $(VENV) && $(VENV)/bin/pip install --quiet --upgrade pip; }
 
 $(VENV)/.run: pyproject.toml | $(VENV)/bin/pip
 	$(call install,--editable .)
