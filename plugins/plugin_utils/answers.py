@@ -1,4 +1,4 @@
-"""Values as flags, variables and surveys give them: all text, perhaps padded, with a list on several lines or in brackets."""
+"""Values as flags and surveys give them: all text, perhaps padded, with a list on several lines or in brackets."""
 
 from __future__ import annotations
 
