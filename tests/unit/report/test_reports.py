@@ -116,6 +116,7 @@ def test_a_pasted_log_without_a_fault_says_nothing_of_the_hardware(tmp_path):
     report = diagnose(read_settings([tmp_path / "job.log"]))
     summary = render_summary(report, "")
     assert "hardware not checked: 1." in summary and "devices checked" not in summary
+    assert "No fault in the logs" in (save_report(report, tmp_path) / "report.html").read_text("utf-8")
     assert known_by_logs(report) == ["job"] and known_by_logs(report_on(host())) == []
 
 

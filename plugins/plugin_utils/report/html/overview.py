@@ -28,12 +28,18 @@ def describe_overview(report: Record, incidents: Incidents, words: Words) -> Rec
         "simulated": say(words.language, "summary", "simulated") if report["simulated"] else None,
         "verdict": verdict,
         "state": "warning" if verdict == "faulty" and not graves["critical"] else _STATES[verdict],
-        "headline": words.say("verdict.faulty_once" if count == 1 else f"verdict.{verdict}", count=count),
+        "headline": words.say(f"verdict.{_headline(report, count)}", count=count),
         "facts": _facts(report, incidents, graves, words),
         "job": verdict_of(report["job"], words) if report["job"] else None,
         "drain": {"count": len(drain), "first": drain[:MOST_TO_DRAIN], "rest": drain[MOST_TO_DRAIN:]},
         "no_drain": words.say("drain.none" if _all_checked(report) else "drain.none_known"),
     }
+
+
+def _headline(report: Record, faults: int) -> str:
+    if report["verdict"] == "healthy" and len(known_by_logs(report)) == len(report["coverage"]):
+        return "healthy_logs"
+    return "faulty_once" if faults == 1 else str(report["verdict"])
 
 
 def _all_checked(report: Record) -> bool:

@@ -25,6 +25,7 @@ page:
 
 verdict:
   healthy: {en: "Healthy: no fault found", zh: 正常：未发现故障}
+  healthy_logs: {en: No fault in the logs; the hardware was not checked, zh: 日志中未发现故障，硬件未检查}
   faulty: {en: "Faulty: {count} root causes", zh: "有故障：{count} 个根因"}
   faulty_once: {en: "Faulty: 1 root cause", zh: 有故障：1 个根因}
   incomplete: {en: "Incomplete: no fault found, but evidence is missing", zh: 不完整：未发现故障，但证据不全}
