@@ -9,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import fields
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 MAX_STORED_BYTES = 512 << 20
 DAMAGE = (OSError, ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError)
@@ -53,7 +53,7 @@ def moment(value: Any) -> float:
 
 def checked(record: T) -> T:
     """Raise ValueError if a plain field of this dataclass holds something else."""
-    for name, tests in _tests_of(record.__class__):
+    for name, tests in _tests_of(cast("Any", type(record))):
         value = getattr(record, name)
         for test in tests:
             if test(value):

@@ -52,7 +52,12 @@ class Memory:
     damaged: list[str] = field(default_factory=list)
 
     def samples_of(self, port: str) -> list[list[Any]]:
-        return list(json.loads(f"[{','.join(run[port] for run in self.samples if port in run)}]"))
+        """If one is damaged, the port has no trend until that record has aged."""
+        try:
+            rows = json.loads(f"[{','.join(run[port] for run in self.samples if port in run)}]")
+            return rows if all((type(at), type(rx), type(tx)) == (int, list, list) for at, _, rx, tx in rows) else []
+        except DAMAGE:
+            return []
 
     def put(self, table: str, key: str, at: float, entry: Entry) -> None:
         self.tables[table][key] = {**entry, "at": at, "run": self.now}

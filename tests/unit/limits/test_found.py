@@ -3,6 +3,7 @@
 import pytest
 
 from ansible_collections.npuops.ascend.plugins.plugin_utils import parsers
+from ansible_collections.npuops.ascend.plugins.plugin_utils.history.store import Memory
 from support import dumps
 from support.capped import in_child, npuops
 
@@ -17,3 +18,9 @@ def test_a_run_of_spaces_takes_linear_time():
 def test_a_long_word_takes_linear_time(tmp_path):
     dumps.write(tmp_path, {"saved.txt": "disa" * 200_000})
     assert npuops("diagnose", tmp_path / "saved.txt", "--output", tmp_path / "out").status == 3
+
+
+@pytest.mark.parametrize("row", ['[1,"S",[-2.0', '[null,"S",[],[]]', '[1,"S",2,[]]', "[]", "7", 7])
+def test_a_damaged_reading_in_the_history_is_passed_over(row):
+    memory = Memory(0, samples=[{"good": '[1,"S",[-2.0],[null]]', "bad": row}])
+    assert memory.samples_of("bad") == [] and memory.samples_of("good") == [[1, "S", [-2.0], [None]]]
