@@ -24,10 +24,11 @@ _SECRET = re.compile(
     rf"""|({_SECRET_NAME}['"]: ?['"])[^'"]+"""
     r"""|(authorization['"]?: ?['"]?(?:bearer|basic) )[^\s,'"]+"""
     r"|(://[^\s/:@]{1,64}:)[^\s/@]{1,256}(?=@)"
+    r"""|((?<![a-z0-9])[as]k['"]?[=:] ?['"]?)[\w/+]{8,}"""
     r"|(\bhf_)[a-z0-9]{20,}",
     re.IGNORECASE,
 )
-_MAY_BE_SECRET = re.compile("community|passw|secret|token|key|authorization|://|hf_")
+_MAY_BE_SECRET = re.compile("community|passw|secret|token|key|authorization|://|hf_|k['\"]?[=:]")
 """Each form of secret has one of these, and they are far quicker to look for."""
 
 

@@ -66,3 +66,7 @@ def test_what_a_diagnosis_reads_stays():
 def test_lines_keep_their_numbers():
     text = masked("-----BEGIN PRIVATE KEY-----\nHush\n-----END PRIVATE KEY-----\nPassword:\nlast")
     assert "Hush" not in text and text.split("\n")[4] == "last"
+
+
+def test_the_keys_of_object_storage_reach_no_report_either():
+    assert mask_secrets("AK=Hush1111 {'sk': 'Hush2222'} mask=0x12345678") == "AK=*** {'sk': '***'} mask=0x12345678"
