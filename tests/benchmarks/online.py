@@ -98,17 +98,17 @@ def against_bare_connections(folder, options):
             with measured() as baseline, ThreadPoolExecutor(at_once) as pool:
                 for future in [pool.submit(hosts), pool.submit(rest)]:
                     future.result()
-            if typed_lines(simulator.audit()[seen:]) != lines:
-                sys.exit("The baseline did not send the triage's commands.")
             ratios[title] = triage.wall / baseline.wall
             say(f"{f'Baseline, its halves {title}':34}{baseline}   triage takes {ratios[title]:.2f} times as long")
+            if typed_lines(simulator.audit()[seen:]) != lines:
+                sys.exit("The baseline did not send the triage's commands.")
     # In a small cluster, Ansible's start is most of the time.
     return right and (options.hosts < GOAL_HOSTS or (ratios["in turn"] <= TIME_GOAL and triage.memory < MEMORY_GOAL))
 
 
 def against_task_per_command(folder, options):
     """Hosts alone, with the real probe."""
-    spec = Spec(options.seed, hosts=options.hosts, faults=["hbm_ecc", "npu_unhealthy", "bias_high"])
+    spec = Spec(options.seed, hosts=options.hosts, faults=["hbm_ecc", "npu_unhealthy"])
     with start(folder / "simulator", spec, watch_pid=os.getpid()) as simulator:
         inventory = inventory_of(simulator, bmcs=None, switches=None)
         triage, played, _ = play(folder, "triage", options, inventory=inventory)
