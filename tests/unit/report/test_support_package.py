@@ -36,8 +36,11 @@ def collect(output, visits):
 
 
 def only_json(report, view, folder, shown_as):
-    """A package needs no other form of the report, and they take long to draw."""
+    """The other forms take long to draw, and only the tests that search a package's text need them."""
     (folder / store.REPORT).write_text(json.dumps(report))
+
+
+undrawn = mock.patch.object(store, "write_forms", only_json)
 
 
 def reported(output, *inputs, **settings):
@@ -75,6 +78,7 @@ def triaged(tmp_path_factory):
     return reported(output)
 
 
+@undrawn
 def test_a_bundle_s_faults_read_back_alike_a_year_later(triaged):
     report, folder = triaged
     again = read_back(pack(folder).path)
@@ -146,6 +150,7 @@ def test_secrets_are_masked_on_the_way_out(tmp_path):
     assert "Hush" not in text_of(packed.path)
 
 
+@undrawn
 def test_evidence_is_found_from_another_folder_and_missed_when_it_changes_or_goes(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     saved = Path("n1.log")
@@ -161,6 +166,7 @@ def test_evidence_is_found_from_another_folder_and_missed_when_it_changes_or_goe
         pack(folder)
 
 
+@undrawn
 def test_a_moved_output_folder_still_packs_and_a_later_bundle_stays_out(tmp_path):
     collect(tmp_path / "a", [visit("n1", "host", DOWN)])
     report, _ = reported(tmp_path / "a")
@@ -169,6 +175,7 @@ def test_a_moved_output_folder_still_packs_and_a_later_bundle_stays_out(tmp_path
     assert faults(read_back(pack(tmp_path / "b/latest").path)) == faults(report)
 
 
+@undrawn
 def test_wrong_calls_lose_nothing(tmp_path):
     collect(tmp_path, [visit("n1", "host", DOWN)])
     _, folder = reported(tmp_path)
@@ -182,6 +189,7 @@ def test_wrong_calls_lose_nothing(tmp_path):
         pack(folder)
 
 
+@undrawn
 def test_a_package_that_lost_evidence_is_refused_and_one_beside_new_evidence_ages(tmp_path):
     collect(tmp_path, [visit("n1", "host", DOWN)])
     shutil.unpack_archive(pack(reported(tmp_path)[1]).path, tmp_path / "open")
@@ -200,6 +208,7 @@ def real_cases():
 
 @needs_corpus
 @pytest.mark.parametrize("source", real_cases(), ids=lambda path: path.name)
+@undrawn
 def test_real_evidence_reads_back_alike(source, tmp_path):
     report, folder = reported(tmp_path, source)
     if not faults(report):
