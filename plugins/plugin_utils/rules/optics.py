@@ -211,11 +211,12 @@ class _Module:
         key = scope, metric, self._multimode, *claims
         limits = known.get(key)
         if limits is None:
-            limits = known[key] = self.profile.range_over(scope, metric, *_layers(*key))
+            own, table = _layers(scope, metric, self._multimode, claims)
+            limits = known[key] = self.profile.range_over(scope, metric, own, table)
         return limits
 
 
-def _layers(scope: str, metric: str, multimode: bool, *claims: tuple[float | None, ...]) -> tuple[Layer, Layer]:
+def _layers(scope: str, metric: str, multimode: bool, claims: list[tuple[float | None, ...]]) -> tuple[Layer, Layer]:
     """What holds of a module's own limits, and of the reference table's."""
     claimed = {bound: at for claim in claims for bound, at in zip(BOUNDS, claim) if at is not None}
     own, table = believable(metric, claimed), reference(scope, metric)
