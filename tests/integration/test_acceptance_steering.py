@@ -224,10 +224,12 @@ def test_a_cancel_that_cannot_see_the_run_does_not_claim_to_have_stopped_it(site
     rig.hold("-t fp16")
     fleet.call(**SHORT).until(rig.running)
     # Another login has another state folder.
+    other = {ONE: {"ascend_state_dir": str(rig.state_dir.with_name("other"))}}
+    sweep = Controller(fleet.fleet, fleet.output.with_name("other"), [ONE], own=other, cancel=True).finish()
+    # This comes last, since a test whose folder is gone soon stops by itself.
     aside = rig.state_dir.rename(rig.state_dir.with_name("aside"))
     cancel = fleet.call(cancel=True).finish()
-    sweep = Controller(fleet.fleet, fleet.output.with_name("other"), [ONE], cancel=True).finish()
-    shutil.rmtree(rig.state_dir)
+    shutil.rmtree(rig.state_dir, ignore_errors=True)
     aside.rename(rig.state_dir)
     for each in (cancel, sweep):
         assert not each.closed.clean and "TESTS MAY STILL BE RUNNING" in each.closed.lines[0]
