@@ -24,3 +24,14 @@ def test_a_long_word_takes_linear_time(tmp_path):
 def test_a_damaged_reading_in_the_history_is_passed_over(row):
     memory = Memory(0, samples=[{"good": '[1,"S",[-2.0],[null]]', "bad": row}])
     assert memory.samples_of("bad") == [] and memory.samples_of("good") == [[1, "S", [-2.0], [None]]]
+
+
+def test_a_switch_dump_with_a_serial_and_no_address(tmp_path, diagnose):
+    outputs = {
+        **dumps.switch_outputs(),
+        "display current-configuration": "#\nsysname leaf\n#\nreturn\n",
+        "display license esn": "ESN: 2102350000000001\n",
+    }
+    dumps.write(tmp_path, {"leaf/diagnostic_information.txt": dumps.diagnostic_text(outputs)})
+    outcome = diagnose(tmp_path / "leaf")
+    assert [entry["device"] for entry in outcome.report["coverage"]] == ["leaf"], outcome.err

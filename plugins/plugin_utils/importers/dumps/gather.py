@@ -122,7 +122,7 @@ def _join_switches(texts: list[Dump], bundles: list[Dump]) -> list[Dump]:
     switches: dict[object, Dump] = {}
     for text in sorted(texts, key=lambda dump: dump.clock or ""):
         esn = text.read(shapes.Esn, "vrp.license_esn") or text.read(shapes.Esn, "vrp.esn")
-        identity = text.address or (esn and esn.esn)
+        identity = text.address or (esn and tuple(esn.esn))
         switch = switches.setdefault((text.name, identity or text.root), text)
         if switch is not text:
             _absorb(switch, text)
