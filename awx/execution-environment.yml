@@ -13,6 +13,6 @@ dependencies:
   ansible_core:
     package_pip: ansible-core>=2.15
   ansible_runner:
-    package_pip: ansible-runner>=2.3
+    package_pip: ansible-runner>=2.4
   python: ../meta/ee-requirements.txt
   system: ../meta/ee-bindep.txt
