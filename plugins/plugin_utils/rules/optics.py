@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from operator import attrgetter
@@ -216,7 +216,7 @@ class _Module:
         return limits
 
 
-def _layers(scope: str, metric: str, multimode: bool, claims: list[tuple[float | None, ...]]) -> tuple[Layer, Layer]:
+def _layers(scope: str, metric: str, multimode: bool, claims: Iterable[Sequence[float | None]]) -> tuple[Layer, Layer]:
     """What holds of a module's own limits, and of the reference table's."""
     claimed = {bound: at for claim in claims for bound, at in zip(BOUNDS, claim) if at is not None}
     own, table = believable(metric, claimed), reference(scope, metric)
