@@ -81,7 +81,8 @@ def test_pip_brings_the_command_and_the_collection(tmp_path, source, python, way
         tmp_path, python.with_name("npuops"), "diagnose", "n1.txt", "--output", "a", status=1
     )
     assert "INCOMPLETE" in run(tmp_path, python.with_name("npuops"), "triage", "--output", "a", status=3)
-    check_demo(tmp_path, python)
+    if way == "wheel":  # From git, pip builds the same wheel.
+        check_demo(tmp_path, python)
 
 
 def test_galaxy_brings_the_collection(tmp_path, source, python):

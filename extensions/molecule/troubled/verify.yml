@@ -14,5 +14,5 @@
           - statuses['bmc-02'] == 'unreachable'
           - statuses['leaf-1'] == 'partial'
           - statuses.values() | select('eq', 'checked') | list | length == 4
-          - query('ansible.builtin.fileglob', ascend_output ~ '/latest/*.csv') | length == 1
+          - query('ansible.builtin.fileglob', ascend_output ~ '/latest/diag_report_*.csv') | length == 1
           - lookup('ansible.builtin.pipe', 'ls ' ~ (ascend_output | quote) ~ '/bundles') == ''
