@@ -69,8 +69,8 @@ class Places:
     def pods(self, folder: str) -> list[Found]:
         found = []
         for entry in self._search(f"{folder}/*", "folder", by_job=False):
-            pod = _POD.search(entry.path) or _POD_LINK.search(entry.path)
-            if not pod or self._wants_pod(pod.group("space"), pod.group("pod")):
+            pod = pod_in(entry.path)
+            if not pod or self._wants_pod(*pod):
                 found.append(entry._replace(source="pod"))
         return found
 
@@ -141,11 +141,7 @@ class Places:
     def _wants_pod(self, namespace: str, pod: str) -> bool:
         if not self._plan["job"]:
             return namespace not in self._plan["system_namespaces"]
-        return fnmatch.fnmatchcase(namespace, self._plan["job"].rpartition("/")[0] or "*") and self._is_job(pod)
-
-    def _is_job(self, name: str) -> bool:
-        job = self._plan["job"].rpartition("/")[2]
-        return any(fnmatch.fnmatchcase(name, pattern) for pattern in (job, f"{job}[-_.]*", f"*.{job}"))
+        return is_pod_of(self._plan["job"], namespace, pod)
 
     def _search(self, pattern: str, source: str, required: bool = False, by_job: bool = True) -> list[Found]:
         matches = list(self._expand(pattern))
@@ -155,7 +151,7 @@ class Places:
         found += [entry for path, problem in matches if not problem for entry in self._walk(path, source, 0)]
         if by_job and self._plan["job"]:
             # A place in which nothing bears the job's name is not arranged by job.
-            own = [entry for entry in found if any(map(self._is_job, entry.path.split("/")))]
+            own = [entry for entry in found if any(is_named(self._plan["job"], part) for part in entry.path.split("/"))]
             if own:
                 return own + [entry for entry in found if entry.unread]
         return found
@@ -206,6 +202,22 @@ class Places:
                 is_shared = re.fullmatch(self._plan["network_file_systems"], words[2])
                 mounts[words[1].rstrip("/")] = words[0] if is_shared else None
         return mounts
+
+
+def pod_in(path: str) -> tuple[str, str] | None:
+    """The namespace and the pod whose output lies at this path."""
+    found = _POD.search(path) or _POD_LINK.search(path)
+    return (found.group("space"), found.group("pod")) if found else None
+
+
+def is_pod_of(job: str, namespace: str, pod: str) -> bool:
+    """`job` is `ascend_job`. The controller picks a job's logs by the same rule."""
+    return fnmatch.fnmatchcase(namespace, job.rpartition("/")[0] or "*") and is_named(job, pod)
+
+
+def is_named(job: str, name: str) -> bool:
+    stem = job.rpartition("/")[2]
+    return any(fnmatch.fnmatchcase(name, pattern) for pattern in (stem, f"{stem}[-_.]*", f"*.{stem}"))
 
 
 def _variables(entries: Any) -> dict[str, str]:

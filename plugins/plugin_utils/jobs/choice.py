@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta, timezone
 from fnmatch import fnmatchcase
 
+from ...module_utils.probe.log_places import is_named, is_pod_of, pod_in
 from ..evidence.logs import LogFile
 from .causes import JOB_KINDS, LEAD, TAIL
 from .records import Job
@@ -14,8 +15,6 @@ from .times import line_time
 
 STILL_CURRENT = timedelta(hours=1)
 STILL_ASKED_ABOUT = timedelta(hours=24)
-_POD = re.compile(r"/pods/(?P<space>[^_/]+)_(?P<pod>[^_/]+)_")
-_POD_LINK = re.compile(r"/containers/(?P<pod>[^_/]+)_(?P<space>[^_/]+)_")
 BINDS = "Binding Task <"
 _BINDING = re.compile(BINDS + r"(?P<space>[^/>]+)/(?P<pod>[^>]+)> to node <(?P<node>[^>]+)>")
 
@@ -69,19 +68,9 @@ def _failed(job: Job) -> bool:
 
 
 def _bears_name(wanted: str, path: str) -> bool:
-    pod = _POD.search(path) or _POD_LINK.search(path)
-    if pod:
-        return _is_pod_of(wanted, pod["space"], pod["pod"])
-    return any(_is_named(wanted, part) for part in re.split(r"[/\\]", path))
-
-
-def _is_pod_of(wanted: str, namespace: str, pod: str) -> bool:
-    return fnmatchcase(namespace, wanted.rpartition("/")[0] or "*") and _is_named(wanted, pod)
-
-
-def _is_named(wanted: str, name: str) -> bool:
-    job = wanted.rpartition("/")[2]
-    return any(fnmatchcase(name, pattern) for pattern in (job, f"{job}[-_.]*", f"*.{job}"))
+    if pod := pod_in(path):
+        return is_pod_of(wanted, *pod)
+    return any(is_named(wanted, part) for part in re.split(r"[/\\]", path))
 
 
 def _last_written(log: LogFile) -> list[datetime]:
@@ -97,7 +86,7 @@ def _bindings(wanted: str, logs: Sequence[LogFile]) -> Iterator[tuple[str, list[
     for log in logs:
         for _, text in log.lines if log.kind == "volcano_scheduler" else ():
             bound = _BINDING.search(text)
-            if bound and _is_pod_of(wanted, bound["space"], bound["pod"]):
+            if bound and is_pod_of(wanted, bound["space"], bound["pod"]):
                 time = line_time(text, datetime.fromtimestamp(log.modified) if log.modified else None)
                 yield bound["node"], [time + LEAD] if time else []
 
