@@ -7,10 +7,10 @@ from typing import Any, ClassVar
 from ansible.errors import AnsibleActionFail
 from ansible.plugins.action import ActionBase
 
-from ..plugin_utils.answers import read_answer
-from ..plugin_utils.errors import InputError
-from ..plugin_utils.shortages import shortage_in, with_cause
-from ..plugin_utils.text import printable_lines
+from ..plugin_utils.common.answers import read_answer
+from ..plugin_utils.common.errors import InputError
+from ..plugin_utils.common.shortages import shortage_in, with_cause
+from ..plugin_utils.common.text import printable_lines
 
 
 class LibraryAction(ActionBase):  # type: ignore[misc]

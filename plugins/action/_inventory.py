@@ -16,11 +16,11 @@ from ansible.plugins.loader import connection_loader
 from ansible.release import __version__
 from ansible.vars.plugins import get_vars_from_inventory_sources, get_vars_from_path
 
-from ..plugin_utils.answers import read_answer
 from ..plugin_utils.collect.logins import Login, choose_login, with_fallback
 from ..plugin_utils.collect.sessions import Access
-from ..plugin_utils.errors import InputError
-from ..plugin_utils.workflow import is_slice
+from ..plugin_utils.common.answers import read_answer
+from ..plugin_utils.common.errors import InputError
+from ..plugin_utils.pipeline.workflow import is_slice
 from ._collecting import ssh_target
 
 _GROUPS = {"bmc": "bmcs", "switch": "switches"}

@@ -9,11 +9,11 @@ from typing import Any
 
 from ..plugin_utils.archive.host import ArchiveHost, read_archive
 from ..plugin_utils.collect.options import read_device
-from ..plugin_utils.errors import InputError
+from ..plugin_utils.common.errors import InputError
+from ..plugin_utils.common.handover import hand_over
 from ..plugin_utils.evidence.records import Device, DeviceKind
-from ..plugin_utils.handover import hand_over
+from ..plugin_utils.pipeline.routine import Outcome
 from ..plugin_utils.report.store import REPORT
-from ..plugin_utils.routine import Outcome
 from ._base import LibraryAction
 from ._inventory import Inventory, Variables
 

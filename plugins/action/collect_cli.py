@@ -11,7 +11,7 @@ from ..plugin_utils.collect.failures import VisitEnded
 from ..plugin_utils.collect.run import Run
 from ..plugin_utils.collect.sessions import Access, collect_all
 from ..plugin_utils.collect.ssh import ending_ssh_on_signals
-from ..plugin_utils.errors import InputError
+from ..plugin_utils.common.errors import InputError
 from ..plugin_utils.evidence.records import Device, Problem
 from ._collecting import CollectAction
 from ._inventory import Inventory

@@ -7,7 +7,7 @@ from typing import Any
 
 from ..plugin_utils.collect.progress import closing_lines, say
 from ..plugin_utils.collect.run import Run
-from ..plugin_utils.handover import hand_over
+from ..plugin_utils.common.handover import hand_over
 from ._collecting import CollectAction
 
 

@@ -9,10 +9,10 @@ from typing import Any
 from ..plugin_utils.collect.hosts import FROZEN, read_tables, visit_host
 from ..plugin_utils.collect.progress import say
 from ..plugin_utils.collect.run import Run
-from ..plugin_utils.errors import InputError
+from ..plugin_utils.common.errors import InputError
+from ..plugin_utils.common.handover import note_progress
 from ..plugin_utils.evidence.bundle import write_visit
 from ..plugin_utils.evidence.records import Problem
-from ..plugin_utils.handover import note_progress
 from ._collecting import CollectAction
 from ._host import HostAction
 

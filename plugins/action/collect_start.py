@@ -13,10 +13,10 @@ from ..plugin_utils.collect.deep_options import loopback_ports, read_ports
 from ..plugin_utils.collect.options import DeviceOptions, read_device, read_options
 from ..plugin_utils.collect.progress import command_listing, forks_advice, opening_line
 from ..plugin_utils.collect.run import Run, RunOptions, read_run_options
-from ..plugin_utils.errors import InputError
+from ..plugin_utils.common.errors import InputError
+from ..plugin_utils.common.files import output_folder
+from ..plugin_utils.common.handover import note_progress
 from ..plugin_utils.evidence.records import Device, DeviceKind
-from ..plugin_utils.files import output_folder
-from ..plugin_utils.handover import note_progress
 from ..plugin_utils.jobs.keywords import keywords
 from ..plugin_utils.rules.profile import load_profile
 from ._base import LibraryAction

@@ -7,9 +7,9 @@ import os
 from pathlib import Path
 from typing import Any, ClassVar
 
-from ..plugin_utils.answers import check_language
+from ..plugin_utils.common.answers import check_language
+from ..plugin_utils.common.files import output_folder
 from ..plugin_utils.evidence.clean import DEMO, clean
-from ..plugin_utils.files import output_folder
 from ..plugin_utils.report.wording import say
 from ..plugin_utils.simulator.demo import DEVICES, marks, start_demo, stop_demo
 from ._base import LibraryAction

@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from ..plugin_utils.archive.mirror import Mirror
-from ..plugin_utils.diagnosis import diagnose
-from ..plugin_utils.errors import InputError
+from ..plugin_utils.common.errors import InputError
+from ..plugin_utils.pipeline.diagnosis import diagnose
+from ..plugin_utils.pipeline.routine import Outcome, archive_report
+from ..plugin_utils.pipeline.settings import Settings, check_groups, read_settings
+from ..plugin_utils.pipeline.workflow import refuse_slice
 from ..plugin_utils.report.baseline import save_baseline
 from ..plugin_utils.report.store import save_report
-from ..plugin_utils.routine import Outcome, archive_report
-from ..plugin_utils.settings import Settings, check_groups, read_settings
-from ..plugin_utils.workflow import refuse_slice
 from ._judging import GROUPS, JudgingAction, archive_of
 
 _SETTINGS = ("inputs", "output", "profile", "language", "max_age", "fail_on", "lld", "cabling", "job", "save_baseline")

@@ -5,10 +5,10 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Any, ClassVar
 
-from ..plugin_utils import routine
-from ..plugin_utils.handover import hand_over
-from ..plugin_utils.settings import Settings, check_groups, read_settings
-from ..plugin_utils.workflow import bundle_artifact, handed_bundles, read_stage
+from ..plugin_utils.common.handover import hand_over
+from ..plugin_utils.pipeline import routine
+from ..plugin_utils.pipeline.settings import Settings, check_groups, read_settings
+from ..plugin_utils.pipeline.workflow import bundle_artifact, handed_bundles, read_stage
 from ._judging import CONTROL_GROUP, GROUPS, JudgingAction, archive_of
 
 _TEXTS = ("output", "profile", "language", "max_age", "lld", "cabling", "job", "keep")

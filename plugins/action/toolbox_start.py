@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 from ansible import constants
 
 from ..plugin_utils.collect.options import read_language
-from ..plugin_utils.settings import check_groups, read_settings
+from ..plugin_utils.pipeline.settings import check_groups, read_settings
 from ..plugin_utils.toolbox.rollout import Rollout, read_orders
 from ._base import LibraryAction
 from ._inventory import Inventory

@@ -9,9 +9,9 @@ from ansible.errors import AnsibleFilterError
 from ansible.release import __version__
 
 from ..plugin_utils import parsers
-from ..plugin_utils.errors import InputError
-from ..plugin_utils.outputs import findings_in
-from ..plugin_utils.settings import read_settings
+from ..plugin_utils.common.errors import InputError
+from ..plugin_utils.pipeline.outputs import findings_in
+from ..plugin_utils.pipeline.settings import read_settings
 
 
 def parse(text: object, command: str) -> Any:

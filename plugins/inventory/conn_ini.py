@@ -11,7 +11,7 @@ from ansible.parsing.vault import is_encrypted
 from ansible.plugins.inventory import BaseInventoryPlugin
 from ansible.release import __version__
 
-from ..plugin_utils.errors import InputError
+from ..plugin_utils.common.errors import InputError
 from ..plugin_utils.site.conn_ini import GROUPS, MAX_BYTES, has_usual_name, is_conn_ini, parse_conn_ini
 from ..plugin_utils.site.reading import read_bytes
 

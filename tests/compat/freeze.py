@@ -14,14 +14,15 @@ import zipfile
 from datetime import datetime, timezone
 from pathlib import Path
 
-from ansible_collections.npuops.ascend.plugins.plugin_utils import notify, routine
+from ansible_collections.npuops.ascend.plugins.plugin_utils import notify
 from ansible_collections.npuops.ascend.plugins.plugin_utils.cli.session import Session, settings_file
-from ansible_collections.npuops.ascend.plugins.plugin_utils.diagnosis import diagnose
 from ansible_collections.npuops.ascend.plugins.plugin_utils.evidence.bundle import list_bundles, read_bundle
 from ansible_collections.npuops.ascend.plugins.plugin_utils.evidence.trial_store import list_runs, read_run
 from ansible_collections.npuops.ascend.plugins.plugin_utils.history import store
+from ansible_collections.npuops.ascend.plugins.plugin_utils.pipeline import routine
+from ansible_collections.npuops.ascend.plugins.plugin_utils.pipeline.diagnosis import diagnose
+from ansible_collections.npuops.ascend.plugins.plugin_utils.pipeline.settings import read_settings
 from ansible_collections.npuops.ascend.plugins.plugin_utils.report.store import save_report
-from ansible_collections.npuops.ascend.plugins.plugin_utils.settings import read_settings
 from ansible_collections.npuops.ascend.plugins.plugin_utils.simulator import launch
 from ansible_collections.npuops.ascend.plugins.plugin_utils.simulator.nights import Nights
 from ansible_collections.npuops.ascend.plugins.plugin_utils.simulator.spec import Spec

@@ -7,13 +7,14 @@ from functools import cache
 
 import openpyxl
 
-from ansible_collections.npuops.ascend.plugins.plugin_utils import diagnosis, parsers
+from ansible_collections.npuops.ascend.plugins.plugin_utils import parsers
 from ansible_collections.npuops.ascend.plugins.plugin_utils.evidence.bundle import create_bundle, write_visit
 from ansible_collections.npuops.ascend.plugins.plugin_utils.evidence.trial_store import create_run, write_host
 from ansible_collections.npuops.ascend.plugins.plugin_utils.parsers.command_lines import identify
 from ansible_collections.npuops.ascend.plugins.plugin_utils.parsers.kinds import KINDS
+from ansible_collections.npuops.ascend.plugins.plugin_utils.pipeline import diagnosis
+from ansible_collections.npuops.ascend.plugins.plugin_utils.pipeline.settings import read_settings
 from ansible_collections.npuops.ascend.plugins.plugin_utils.report.store import save_report
-from ansible_collections.npuops.ascend.plugins.plugin_utils.settings import read_settings
 from ansible_collections.npuops.ascend.plugins.plugin_utils.simulator.cluster import build_cluster
 from ansible_collections.npuops.ascend.plugins.plugin_utils.simulator.spec import Spec
 from ansible_collections.npuops.ascend.plugins.plugin_utils.site.lld import L1_SHEET, L2_SHEET

@@ -12,18 +12,19 @@ from typing import Callable, NamedTuple
 
 import seeds
 
-from ansible_collections.npuops.ascend.plugins.plugin_utils import diagnosis, parsers
-from ansible_collections.npuops.ascend.plugins.plugin_utils.errors import InputError
+from ansible_collections.npuops.ascend.plugins.plugin_utils import parsers
+from ansible_collections.npuops.ascend.plugins.plugin_utils.common.errors import InputError
+from ansible_collections.npuops.ascend.plugins.plugin_utils.common.text import decode
 from ansible_collections.npuops.ascend.plugins.plugin_utils.importers import inputs
 from ansible_collections.npuops.ascend.plugins.plugin_utils.importers.dumps import gather
+from ansible_collections.npuops.ascend.plugins.plugin_utils.pipeline import diagnosis
+from ansible_collections.npuops.ascend.plugins.plugin_utils.pipeline.settings import read_settings
 from ansible_collections.npuops.ascend.plugins.plugin_utils.report.html import render_html
 from ansible_collections.npuops.ascend.plugins.plugin_utils.report.summary import render_summary
 from ansible_collections.npuops.ascend.plugins.plugin_utils.rules.profile import load_profile
-from ansible_collections.npuops.ascend.plugins.plugin_utils.settings import read_settings
 from ansible_collections.npuops.ascend.plugins.plugin_utils.site.cabling import read_plan
 from ansible_collections.npuops.ascend.plugins.plugin_utils.site.conn_ini import is_conn_ini, parse_conn_ini
 from ansible_collections.npuops.ascend.plugins.plugin_utils.site.lld import read_lld
-from ansible_collections.npuops.ascend.plugins.plugin_utils.text import decode
 from support import dumps, outputs
 from support.history import Site
 

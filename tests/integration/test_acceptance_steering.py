@@ -6,11 +6,11 @@ from collections import Counter
 
 import pytest
 
-from ansible_collections.npuops.ascend.plugins.plugin_utils.diagnosis import diagnose
-from ansible_collections.npuops.ascend.plugins.plugin_utils.errors import InputError
+from ansible_collections.npuops.ascend.plugins.plugin_utils.common.errors import InputError
 from ansible_collections.npuops.ascend.plugins.plugin_utils.evidence.clean import clean
 from ansible_collections.npuops.ascend.plugins.plugin_utils.evidence.trial_store import list_runs
-from ansible_collections.npuops.ascend.plugins.plugin_utils.settings import read_settings
+from ansible_collections.npuops.ascend.plugins.plugin_utils.pipeline.diagnosis import diagnose
+from ansible_collections.npuops.ascend.plugins.plugin_utils.pipeline.settings import read_settings
 from ansible_collections.npuops.ascend.plugins.plugin_utils.simulator.rigs import write_fleet
 from ansible_collections.npuops.ascend.plugins.plugin_utils.simulator.scoring import score
 from ansible_collections.npuops.ascend.plugins.plugin_utils.simulator.spec import Spec

@@ -6,8 +6,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from ansible_collections.npuops.ascend.plugins.plugin_utils import routine
-from ansible_collections.npuops.ascend.plugins.plugin_utils.settings import read_settings
+from ansible_collections.npuops.ascend.plugins.plugin_utils.pipeline import routine
+from ansible_collections.npuops.ascend.plugins.plugin_utils.pipeline.settings import read_settings
 from ansible_collections.npuops.ascend.plugins.plugin_utils.simulator.nights import Nights
 from ansible_collections.npuops.ascend.plugins.plugin_utils.simulator.spec import Spec
 from support.nights import inspect_tonight

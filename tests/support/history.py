@@ -4,10 +4,10 @@ import json
 from dataclasses import replace
 from datetime import datetime
 
-from ansible_collections.npuops.ascend.plugins.plugin_utils import diagnosis
 from ansible_collections.npuops.ascend.plugins.plugin_utils.evidence.bundle import create_bundle, write_visit
 from ansible_collections.npuops.ascend.plugins.plugin_utils.evidence.records import Device, Problem, Visit
-from ansible_collections.npuops.ascend.plugins.plugin_utils.settings import read_settings
+from ansible_collections.npuops.ascend.plugins.plugin_utils.pipeline import inspecting
+from ansible_collections.npuops.ascend.plugins.plugin_utils.pipeline.settings import read_settings
 from support.inspecting import asked_all
 
 DAY = 86400
@@ -42,11 +42,11 @@ class Site:
 
     def tonight(self, *visits, after=1, fleet=()):
         self.night += after
-        return diagnosis.inspect(self.settings, (), [self.collect(*visits)], self.now + 60, fleet=fleet).report
+        return inspecting.inspect(self.settings, (), [self.collect(*visits)], self.now + 60, fleet=fleet).report
 
     def hand_in(self, *paths, inventory=()):
         settings = replace(self.settings, inputs=paths)
-        return diagnosis.inspect(settings, inventory, None, self.now + 120).report
+        return inspecting.inspect(settings, inventory, None, self.now + 120).report
 
     def latest(self):
         return json.loads((self.output / "latest/report.json").read_bytes())

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from ansible_collections.npuops.ascend.plugins.plugin_utils.cluster.build import build_cluster
 from ansible_collections.npuops.ascend.plugins.plugin_utils.cluster.facts import Freshness
-from ansible_collections.npuops.ascend.plugins.plugin_utils.diagnosis import judge_inputs
 from ansible_collections.npuops.ascend.plugins.plugin_utils.evidence.records import Capture, Problem, VisitRef
 from ansible_collections.npuops.ascend.plugins.plugin_utils.importers.inputs import Inputs
 from ansible_collections.npuops.ascend.plugins.plugin_utils.parsers import KINDS, identify
+from ansible_collections.npuops.ascend.plugins.plugin_utils.pipeline.judging import judge_inputs
+from ansible_collections.npuops.ascend.plugins.plugin_utils.pipeline.settings import read_settings
 from ansible_collections.npuops.ascend.plugins.plugin_utils.report.document import Occasion
-from ansible_collections.npuops.ascend.plugins.plugin_utils.settings import read_settings
 from ansible_collections.npuops.ascend.plugins.plugin_utils.site.records import Site
 from support import outputs
 

@@ -1,8 +1,8 @@
 """Nightly inspections of a simulated cluster, through the routine that the playbook and the command run."""
 
-from ansible_collections.npuops.ascend.plugins.plugin_utils import routine
 from ansible_collections.npuops.ascend.plugins.plugin_utils.evidence.bundle import create_bundle, write_visit
 from ansible_collections.npuops.ascend.plugins.plugin_utils.evidence.records import Capture, Device, Problem, Visit
+from ansible_collections.npuops.ascend.plugins.plugin_utils.pipeline import routine
 
 
 def inspect_tonight(nights, settings, outlets=None, off=()):

@@ -8,14 +8,14 @@ from functools import cache
 from pathlib import Path
 from unittest.mock import patch
 
-from ansible_collections.npuops.ascend.plugins.plugin_utils.diagnosis import judge_inputs
 from ansible_collections.npuops.ascend.plugins.plugin_utils.evidence.records import Device, Problem, Visit, VisitRef
 from ansible_collections.npuops.ascend.plugins.plugin_utils.importers.inputs import Inputs, read_inputs
 from ansible_collections.npuops.ascend.plugins.plugin_utils.jobs.keywords import keywords
+from ansible_collections.npuops.ascend.plugins.plugin_utils.pipeline.judging import judge_inputs
+from ansible_collections.npuops.ascend.plugins.plugin_utils.pipeline.settings import read_settings
 from ansible_collections.npuops.ascend.plugins.plugin_utils.report import store
 from ansible_collections.npuops.ascend.plugins.plugin_utils.report.document import Occasion
 from ansible_collections.npuops.ascend.plugins.plugin_utils.report.translations import translated
-from ansible_collections.npuops.ascend.plugins.plugin_utils.settings import read_settings
 from ansible_collections.npuops.ascend.plugins.plugin_utils.simulator.cluster import build_cluster
 from ansible_collections.npuops.ascend.plugins.plugin_utils.simulator.nights import Nights
 from ansible_collections.npuops.ascend.plugins.plugin_utils.simulator.spec import Spec

@@ -5,7 +5,6 @@ import json
 import random
 import time
 
-from ansible_collections.npuops.ascend.plugins.plugin_utils.diagnosis import judge_inputs
 from ansible_collections.npuops.ascend.plugins.plugin_utils.evidence.records import Capture, Device, Visit, VisitRef
 from ansible_collections.npuops.ascend.plugins.plugin_utils.evidence.trials import (
     AcceptanceRun,
@@ -14,8 +13,9 @@ from ansible_collections.npuops.ascend.plugins.plugin_utils.evidence.trials impo
     Trial,
 )
 from ansible_collections.npuops.ascend.plugins.plugin_utils.importers.inputs import Inputs
+from ansible_collections.npuops.ascend.plugins.plugin_utils.pipeline.judging import judge_inputs
+from ansible_collections.npuops.ascend.plugins.plugin_utils.pipeline.settings import read_settings
 from ansible_collections.npuops.ascend.plugins.plugin_utils.report.document import Occasion
-from ansible_collections.npuops.ascend.plugins.plugin_utils.settings import read_settings
 from support.evidence import REPORT_SCHEMA
 from support.outputs import npu_optic
 

@@ -4,12 +4,13 @@ import signal
 
 import pytest
 
-from ansible_collections.npuops.ascend.plugins.plugin_utils import cores, diagnosis
+from ansible_collections.npuops.ascend.plugins.plugin_utils.common import cores
 from ansible_collections.npuops.ascend.plugins.plugin_utils.parsers import captures
+from ansible_collections.npuops.ascend.plugins.plugin_utils.pipeline import diagnosis
+from ansible_collections.npuops.ascend.plugins.plugin_utils.pipeline.settings import read_settings
 from ansible_collections.npuops.ascend.plugins.plugin_utils.report import forms
 from ansible_collections.npuops.ascend.plugins.plugin_utils.report.store import write_report
 from ansible_collections.npuops.ascend.plugins.plugin_utils.rules import engine
-from ansible_collections.npuops.ascend.plugins.plugin_utils.settings import read_settings
 from support.dumps import bmc_dump, diagnostic_text, host_dump, switch_outputs, under, write
 
 pytestmark = pytest.mark.skipif(not hasattr(os, "fork"), reason="workers are forked")

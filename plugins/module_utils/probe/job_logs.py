@@ -15,6 +15,7 @@ import zlib
 from typing import IO, Any, Callable
 
 from ..logscan.kinds import kind_of
+from ..logscan.masking import mask_secrets
 from ..logscan.scan import scan
 from .framing import Unframed, is_framed
 from .log_places import CANNOT_OPEN, OUT_OF_TIME, TOO_LARGE, Found, Places
@@ -23,19 +24,6 @@ from .runner import TIME_LIMIT, TOO_MUCH_OUTPUT, TOOL_MISSING, Runner
 _HEAD = 16384
 _GRACE = 2.0
 _COMMAND_OUTPUT = 2**24
-_SECRET = re.compile(
-    r"""(?ix)
-    ( (?: passw(?:or)?d | secret | token | (?<![a-z])key | (?:api|access|secret|private)key | authorization )
-      \\?["']? (?: \ ?=\ ? | \\?["']:\ ? )
-    | (?: passw(?:or)?d | secret | api[-_]?key | authorization ):\ ?
-    | --[\w-]{0,30}(?: password | secret | token | key )\ +
-    | ://[^\s/:@]{1,64}:(?=[^\s/@]{1,256}@) )
-    (?: (?:bearer|basic)\ )? (?: \\?"[^"]{0,4096}" | '[^']{0,4096}' | [^\s,;&]+?(?=@[\w.-]+[/:]) | [^\s,;&]+ )"""
-)
-
-
-def mask(text: str) -> str:
-    return _SECRET.sub(r"\1******", text)
 
 
 class Gathering:
@@ -175,7 +163,7 @@ class Gathering:
         kept = _within(lines, min(self._plan["max_file_bytes"], self._room // 4))
         self._room -= sum(len(text) + 8 for _, text in kept)
         unread = unread or (TOO_LARGE if len(kept) < len(lines) else None)
-        masked = [(number, mask(text)) for number, text in kept]
+        masked = [(number, mask_secrets(text)) for number, text in kept]
         self._rows[path] = {**self._rows[path], "kind": kind, "lines": masked, "unread": unread}
 
 

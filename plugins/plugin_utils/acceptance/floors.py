@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
+from ..common.tables import load_table
 from ..rules.profile import Profile
 from ..rules.sections.acceptance import METRICS, chip_key
-from ..tables import load_table
 from .figures import BY_CARD
 from .records import Attempt, Floor, Result
 

@@ -8,9 +8,9 @@ from dataclasses import replace
 from typing import Any
 
 from ..cluster.facts import Fact
+from ..common.tables import load_table
 from ..evidence.trials import Step
 from ..parsers import shapes
-from ..tables import load_table
 from .records import Attempt, Limit, Result, Server
 
 VENDOR: dict[str, Any] = load_table(__file__, "vendor.yml")

@@ -18,8 +18,8 @@ from ...module_utils import archive_keeper as keeper
 from ..collect.failures import VisitEnded, last_words, shorten
 from ..collect.logins import Login
 from ..collect.ssh_command import Target, login_command
-from ..errors import InputError
-from ..text import decode
+from ..common.errors import InputError
+from ..common.text import decode
 
 _TIME_LIMIT = 3600
 _WHO = r"(?:(?P<user>\w[\w.-]*)@)?(?:\[(?P<v6>[0-9A-Fa-f:.]+)\]|(?P<host>\w[\w.-]*))"

@@ -15,8 +15,8 @@ from pathlib import Path
 from typing import Any
 
 from ...module_utils import archive_keeper as keeper
+from ..common.files import TEMPORARY_PREFIX, make_folder, write_text, writing_to
 from ..evidence.bundle import BUNDLES
-from ..files import TEMPORARY_PREFIX, make_folder, write_text, writing_to
 from ..history.store import expired, worth_reading
 from .host import ArchiveHost
 

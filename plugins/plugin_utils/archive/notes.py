@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..tables import load_table
+from ..common.tables import load_table
 
 
 def note(key: str, language: str, **values: object) -> str:

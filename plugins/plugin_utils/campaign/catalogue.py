@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
-from ..errors import InputError, nearest_hint
-from ..tables import load_table
+from ..common.errors import InputError, nearest_hint
+from ..common.tables import load_table
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from ..acceptance import __file__ as _ACCEPTANCE
+from ..common.handover import note_progress
+from ..common.tables import load_table
 from ..evidence.trials import Halt, HostTrials
-from ..handover import note_progress
-from ..tables import load_table
 from .catalogue import variant_of, variants
 from .options import Call
 from .plan import example, missing_consents

@@ -11,12 +11,12 @@ from typing import NamedTuple
 
 from ..acceptance import steps_to_retest
 from ..collect.refusals import REFUSALS, note_refusal
-from ..errors import InputError
+from ..common.errors import InputError
+from ..common.files import make_folder
 from ..evidence.bundle import list_bundles, read_bundle
 from ..evidence.clean import clean_bundles
 from ..evidence.trial_store import RUNS, create_run, list_runs, mark_finished, read_host, read_run
 from ..evidence.trials import Halt
-from ..files import make_folder
 from ..rules.profile import Profile
 from . import messages
 from .catalogue import variants

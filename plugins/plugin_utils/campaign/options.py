@@ -7,11 +7,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from ..answers import words_of
 from ..collect.deep_options import CONSENTS, read_choices
 from ..collect.options import Lookup, count, flag, folders, read_language, seconds
-from ..durations import parse_duration
-from ..errors import InputError, nearest_hint
+from ..common.answers import words_of
+from ..common.durations import parse_duration
+from ..common.errors import InputError, nearest_hint
 from .catalogue import table, variants_named, variants_of_level
 
 DEFAULTS: dict[str, Any] = {

@@ -6,7 +6,6 @@ shared one and only by the owner, so a controller that was replaced stops and on
 
 from __future__ import annotations
 
-import fcntl
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,12 +15,13 @@ from pathlib import Path
 from typing import Any
 
 from ..collect.bench import Order
-from ..errors import InputError
+from ..common.errors import InputError
+from ..common.files import make_folder, write_text, writing_to
+from ..common.locks import lock, open_lock
 from ..evidence.bundle import visit_files
 from ..evidence.records import Device
 from ..evidence.trial_store import STEERING, read_host, write_host
 from ..evidence.trials import HostTrials
-from ..files import make_folder, write_text, writing_to
 from .options import Choice, Terms
 from .outfit import Chip, Outfit
 
@@ -138,12 +138,12 @@ class Ledger:
     @contextmanager
     def taken_over(self) -> Iterator[None]:
         make_folder(self._own)
-        with locked(self._own, fcntl.LOCK_EX):
+        with locked(self._own):
             yield
 
     @contextmanager
     def owned(self) -> Iterator[Course]:
-        with locked(self._own, fcntl.LOCK_SH):
+        with locked(self._own, shared=True):
             course = self.course()
             if course.owner != self.owner:
                 raise InputError(f"{self.folder}: another controller has taken this run over, so this one stops")
@@ -192,12 +192,11 @@ class Ledger:
 
 
 @contextmanager
-def locked(folder: Path, kind: int = fcntl.LOCK_EX) -> Iterator[None]:
+def locked(folder: Path, shared: bool = False) -> Iterator[None]:
     with writing_to(folder):
-        (folder / ".lock").touch(0o600)
-        stream = (folder / ".lock").open("a+b")
+        stream = open_lock(folder / ".lock")
     with stream:
-        fcntl.flock(stream, kind)
+        lock(stream, shared=shared)
         yield
 
 

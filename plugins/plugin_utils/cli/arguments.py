@@ -7,7 +7,7 @@ import itertools
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
-from ..errors import InputError
+from ..common.errors import InputError
 from . import offline
 from .wording import say, wrap
 

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from difflib import get_close_matches
 from typing import NamedTuple
 
-from ..errors import InputError
+from ..common.errors import InputError
 from . import helping
 from .arguments import FLAGS
 from .commands import COMMANDS, subcommand

@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from ..files import output_folder
+from ..common.files import output_folder
 from . import arguments, helping
 from .session import NAMES, SOURCES, Session
 from .wording import hint, is_terminal, language_of, say, show_pairs

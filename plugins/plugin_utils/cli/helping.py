@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..tables import load_table
+from ..common.tables import load_table
 from .arguments import FLAGS, parser_of
 from .wording import say, show, show_pairs
 

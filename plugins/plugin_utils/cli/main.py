@@ -7,9 +7,9 @@ import os
 import sys
 from collections.abc import Sequence
 
-from ..errors import InputError
-from ..handover import WIDTH_VARIABLE
-from ..text import decode
+from ..common.errors import InputError
+from ..common.handover import WIDTH_VARIABLE
+from ..common.text import decode
 from . import arguments, chain, helping
 from .session import Session
 from .status import WRONG_CALL, guarded

@@ -10,8 +10,8 @@ import json
 import sys
 from pathlib import Path
 
-from ..errors import InputError
-from ..files import output_folder
+from ..common.errors import InputError
+from ..common.files import output_folder
 from .status import EXIT_STATUS
 from .wording import show
 
@@ -19,11 +19,11 @@ _SETTINGS = ("inputs", "output", "profile", "language", "max_age", "lld", "cabli
 
 
 def diagnose(options: argparse.Namespace) -> int:
-    from .. import diagnosis
+    from ..pipeline import diagnosis
+    from ..pipeline.settings import read_settings
     from ..report.baseline import save_baseline
     from ..report.store import save_report
     from ..report.summary import render_summary
-    from ..settings import read_settings
 
     settings = read_settings(**{name: getattr(options, name) for name in _SETTINGS})
     report = diagnosis.diagnose(settings)
@@ -38,9 +38,9 @@ def diagnose(options: argparse.Namespace) -> int:
 
 
 def inspect(options: argparse.Namespace) -> int:
-    from .. import routine
     from ..archive.host import read_archive
-    from ..settings import read_settings
+    from ..pipeline import routine
+    from ..pipeline.settings import read_settings
 
     names = ("inputs", "output", "profile", "language", "max_age", "lld", "cabling", "job", "keep")
     settings = read_settings(**{name: getattr(options, name) for name in names})
@@ -54,8 +54,8 @@ def inspect(options: argparse.Namespace) -> int:
 
 def parse(options: argparse.Namespace) -> int:
     from .. import parsers
+    from ..common.text import decode
     from ..importers.inputs import MAX_FILE_BYTES
-    from ..text import decode
 
     name = "standard input" if options.file == "-" else options.file
     try:
@@ -78,7 +78,7 @@ def parse(options: argparse.Namespace) -> int:
 
 
 def clean(options: argparse.Namespace) -> int:
-    from ..answers import check_language
+    from ..common.answers import check_language
     from ..evidence.clean import clean as clean_output
     from ..report.summary import render_cleaned
 
@@ -106,7 +106,7 @@ def support(options: argparse.Namespace) -> int:
 
 
 def explain(options: argparse.Namespace) -> int:
-    from ..answers import check_language
+    from ..common.answers import check_language
     from ..explain import explain as explain_term
 
     show(explain_term(" ".join(options.terms), check_language(options.language)))

@@ -12,9 +12,9 @@ import sysconfig
 from pathlib import Path
 from typing import Any
 
-from ..errors import InputError
-from ..files import scratch_folder, writing_to
-from ..handover import PROGRESS_FILE_VARIABLE, RESULT_FILE_VARIABLE, read_result
+from ..common.errors import InputError
+from ..common.files import scratch_folder, writing_to
+from ..common.handover import PROGRESS_FILE_VARIABLE, RESULT_FILE_VARIABLE, read_result
 from . import runner
 from .status import EXIT_STATUS
 from .watch import watching

@@ -14,10 +14,10 @@ from prompt_toolkit.completion import CompleteEvent, Completer, Completion, Path
 from prompt_toolkit.document import Document
 from prompt_toolkit.history import FileHistory
 
-from ..errors import InputError
-from ..files import make_folder
-from ..handover import WIDTH_VARIABLE
-from ..text import mask_secrets
+from ...module_utils.logscan.masking import mask_secrets
+from ..common.errors import InputError
+from ..common.files import make_folder
+from ..common.handover import WIDTH_VARIABLE
 from . import chain, helping
 from .arguments import FLAGS
 from .commands import COMMANDS

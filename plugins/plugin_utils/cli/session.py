@@ -10,10 +10,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from ..errors import InputError
-from ..files import make_folder, output_folder, write_text
+from ..common.errors import InputError
+from ..common.files import make_folder, output_folder, write_text
+from ..common.text import printable_lines
 from . import arguments
-from .wording import language_of, locale_language, printable, say, show
+from .wording import language_of, locale_language, say, show
 
 FORMAT = 1
 DUMPS = ("host_dump_log", "bmc_dump_log", "switch_dump_log")
@@ -44,7 +45,7 @@ class Session:
         try:
             stored = _read()
         except (OSError, ValueError):
-            print(printable(say(session.language, "errors", "settings", path=settings_file())), file=sys.stderr)
+            print(printable_lines(say(session.language, "errors", "settings", path=settings_file())), file=sys.stderr)
         else:
             session.saved, session.batches = stored.get("settings", {}), stored.get("batches", [])
         return session
@@ -90,7 +91,7 @@ class Session:
         if self.live:
             return arguments.run(options)
         if "profile" in options:
-            from ..settings import read_settings
+            from ..pipeline.settings import read_settings
 
             read_settings(**{name: getattr(options, name, None) for name in ("profile", "language", "max_age")})
         return 0

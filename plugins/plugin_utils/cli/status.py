@@ -7,9 +7,10 @@ import sys
 import traceback
 from collections.abc import Callable, Collection
 
-from ..errors import InputError
-from ..shortages import shortage_in, with_cause
-from .wording import locale_language, printable, say
+from ..common.errors import InputError
+from ..common.shortages import shortage_in, with_cause
+from ..common.text import printable_lines
+from .wording import locale_language, say
 
 EXIT_STATUS = {"healthy": 0, "faulty": 1, "incomplete": 3}
 WRONG_CALL = 2
@@ -26,7 +27,7 @@ def guarded(action: Callable[[], int]) -> int:
     try:
         return action()
     except InputError as error:
-        print(f"npuops: {printable(with_cause(error))}", file=sys.stderr)
+        print(f"npuops: {printable_lines(with_cause(error))}", file=sys.stderr)
         return WRONG_CALL
     except KeyboardInterrupt:
         print(f"npuops: {say(locale_language(), 'errors', 'interrupted')}", file=sys.stderr)

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from ..text import clean_terminal
+from ..common.text import clean_terminal
 from .wording import is_terminal, say
 
 Show = Callable[[str, str], None]

@@ -11,10 +11,9 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 from typing import Any
 
-from ..tables import load_table
-from ..text import cells
+from ..common.tables import load_table
+from ..common.text import cells, printable_lines
 
-_UNPRINTABLE = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _WORD = re.compile(r"(?:[!-~]+|.)[，。；：、）？]* *")
 
 
@@ -44,14 +43,10 @@ def columns() -> int:
     return max(40, shutil.get_terminal_size().columns - 1)
 
 
-def printable(text: str) -> str:
-    return _UNPRINTABLE.sub(" ", text)
-
-
 def wrap(text: str, width: int) -> list[str]:
     """Wrap by columns, of which a Chinese character takes two. A path is never broken."""
     lines = []
-    for paragraph in printable(text).split("\n"):
+    for paragraph in printable_lines(text).split("\n"):
         lines.append("")
         indent = "    " if paragraph.startswith(" ") else ""
         for word in _WORD.findall(paragraph):
@@ -62,7 +57,7 @@ def wrap(text: str, width: int) -> list[str]:
 
 
 def show(text: str) -> None:
-    print("\n".join(wrap(text, columns())) if sys.stdout.isatty() else printable(text), flush=True)
+    print("\n".join(wrap(text, columns())) if sys.stdout.isatty() else printable_lines(text), flush=True)
 
 
 def show_pairs(pairs: Iterable[tuple[str, str]], indent: int) -> None:

@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
+from ..common.tables import load_table
 from ..evidence.log_captures import is_control_host
 from ..evidence.records import Device, Problem
 from ..parsers import KINDS
 from ..parsers.ports import has_cage
 from ..parsers.shapes import BriefInterfaces, NpuInfo, Optic, Optics
-from ..tables import load_table
 from .facts import Fact, Freshness
 from .readings import LACKING, Readings
 

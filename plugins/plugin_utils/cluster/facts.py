@@ -7,8 +7,9 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any, Generic, TypeVar
 
+from ...module_utils.logscan.masking import mask_secrets
+from ..common.text import clean_terminal
 from ..evidence.records import Capture
-from ..text import clean_terminal, mask_secrets
 
 MAX_QUOTE = 500
 CLOCK_SKEW = 900

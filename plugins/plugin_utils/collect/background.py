@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import fcntl
 import json
 import os
 import shutil
@@ -15,9 +14,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NoReturn
 
-from ..errors import InputError
+from ..common.errors import InputError
+from ..common.files import write_text, writing_to
+from ..common.locks import lock, open_lock
 from ..evidence.records import Device
-from ..files import write_text, writing_to
 from .failures import VisitEnded
 from .run import Run
 from .sessions import PROGRESS_INTERVAL, Access, collect_all
@@ -40,9 +40,9 @@ def has_started(run: Run) -> bool:
 
 def start(run: Run, devices: Mapping[Device, Access | VisitEnded], owner: int) -> None:
     """Return at once. The reading stops when the process `owner` ends, however it ends, or when the run is closed."""
-    with writing_to(run.scratch), (run.scratch / _LOCK).open("wb") as lock:
+    with writing_to(run.scratch), open_lock(run.scratch / _LOCK) as stream:
         # The child inherits the lock, and the kernel frees it when the child ends.
-        fcntl.flock(lock, fcntl.LOCK_EX)
+        lock(stream)
         child = os.fork()
         if child == 0:
             try:
@@ -57,9 +57,9 @@ def start(run: Run, devices: Mapping[Device, Access | VisitEnded], owner: int) -
 
 def wait(run: Run, show: Callable[[str], None]) -> int:
     """Show the progress until the reading has ended, and return how many visits ended early or never began."""
-    with (run.scratch / _LOCK).open("rb") as lock:
+    with (run.scratch / _LOCK).open("rb") as stream:
         shown = time.monotonic()
-        while _is_held(lock.fileno()):
+        while not lock(stream, shared=True, wait=False):
             time.sleep(_POLL)
             if time.monotonic() > shown + PROGRESS_INTERVAL and (line := _news(run).get("progress")):
                 show(line)
@@ -116,14 +116,6 @@ def _news(run: Run) -> dict[str, Any]:
     with suppress(FileNotFoundError):
         return dict(json.loads((run.scratch / _NEWS).read_bytes()))
     return {}
-
-
-def _is_held(lock: int) -> bool:
-    try:
-        fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
-    except BlockingIOError:
-        return True
-    return False
 
 
 def _is_alive(pid: int) -> bool:

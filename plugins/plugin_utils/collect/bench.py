@@ -8,9 +8,9 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
+from ..common.tables import load_table
 from ..evidence.records import Capture
 from ..evidence.trials import Halt, Trial
-from ..tables import load_table
 from .payload import captures_of, host_table, pack, read_report
 
 MARKER = "NPUOPS_STEP"

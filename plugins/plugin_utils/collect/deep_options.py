@@ -6,9 +6,9 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
-from ..answers import words_of
-from ..errors import InputError, nearest_hint
-from ..tables import load_table
+from ..common.answers import words_of
+from ..common.errors import InputError, nearest_hint
+from ..common.tables import load_table
 
 DEEP_STEPS = {"bmc_dump": "bmc", "device_logs": "host"}
 """With the kind of device that each applies to."""

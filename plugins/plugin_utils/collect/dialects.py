@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Any
 
-from ..tables import load_table
+from ..common.tables import load_table
 
 Step = dict[str, Any]
 

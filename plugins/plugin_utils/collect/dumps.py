@@ -14,10 +14,10 @@ import zlib
 from functools import cache
 from pathlib import Path
 
+from ..common.files import TEMPORARY_PREFIX, make_folder, write_text, writing_to
+from ..common.text import decode
 from ..evidence.bundle import visit_files
 from ..evidence.records import Capture, Device, Problem
-from ..files import TEMPORARY_PREFIX, make_folder, write_text, writing_to
-from ..text import decode
 from .deep_options import deep_table
 from .dialects import Dialect
 from .failures import VisitEnded, last_words

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 import time
 
+from ..common.tables import load_table
+from ..common.text import clean_terminal
 from ..evidence.records import Capture, Problem
-from ..tables import load_table
-from ..text import clean_terminal
 
 _MAX_DETAIL = 300
 

@@ -6,7 +6,6 @@ so the state is kept in files that are named by salted digests and guarded by lo
 
 from __future__ import annotations
 
-import fcntl
 import hmac
 import json
 import threading
@@ -15,6 +14,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import IO
 
+from ..common.locks import lock, open_lock
 from ..evidence.records import DeviceKind, Problem
 from .failures import VisitEnded
 
@@ -116,18 +116,16 @@ class Gate:
             return 0
 
     def _lock(self, credentials: list[Credential]) -> dict[Credential, IO[bytes]] | None:
-        """All the locks or none. The kernel frees those of a process that dies."""
+        """All the locks or none."""
         locks: dict[Credential, IO[bytes]] = {}
-        try:
-            for credential in credentials:
-                locks[credential] = self.file(credential, "lock").open("ab")
-                fcntl.flock(locks[credential], fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            _release(locks)
-            return None
+        for credential in credentials:
+            locks[credential] = open_lock(self.file(credential, "lock"))
+            if not lock(locks[credential], wait=False):
+                _release(locks)
+                return None
         return locks
 
 
 def _release(locks: dict[Credential, IO[bytes]]) -> None:
-    for lock in locks.values():
-        lock.close()
+    for stream in locks.values():
+        stream.close()

@@ -7,11 +7,11 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from ..common.files import write_text
+from ..common.tables import load_table
+from ..common.text import clean_terminal
 from ..evidence.log_captures import CollectedLog, host_capture, log_capture
 from ..evidence.records import Capture
-from ..files import write_text
-from ..tables import load_table
-from ..text import clean_terminal
 from .options import DeviceOptions
 
 _PLACES = ("places", "pods", "containers", "processes")

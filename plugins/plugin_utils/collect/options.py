@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..answers import check_language
-from ..durations import parse_duration
-from ..errors import InputError
+from ..common.answers import check_language
+from ..common.durations import parse_duration
+from ..common.errors import InputError
 from ..evidence.records import Device, DeviceKind
 from .deep_options import CONSENTS, DEEP_STEPS, read_choices
 

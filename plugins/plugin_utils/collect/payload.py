@@ -10,9 +10,9 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from ..common.tables import load_table
+from ..common.text import clean_terminal, decode
 from ..evidence.records import Capture, Problem
-from ..tables import load_table
-from ..text import clean_terminal, decode
 from .deep_options import deep_table
 from .options import DeviceOptions
 

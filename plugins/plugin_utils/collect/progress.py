@@ -8,8 +8,8 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
+from ..common.tables import load_table
 from ..evidence.records import Device, Problem
-from ..tables import load_table
 from .deep_options import DEEP_STEPS, deep_table
 from .dialects import Step, all_steps, dialect_of
 from .job_logs import places_of

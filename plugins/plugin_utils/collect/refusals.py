@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from pathlib import Path
 
+from ..common.files import make_folder, write_text
 from ..evidence.bundle import visit_files
 from ..evidence.records import Problem
-from ..files import make_folder, write_text
 from .failures import VisitEnded
 
 REFUSALS = (Problem.LOGIN_REFUSED, Problem.PASSWORD_EXPIRED, Problem.CREDENTIAL_STOPPED, Problem.BECOME_FAILED)

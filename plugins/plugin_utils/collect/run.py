@@ -12,10 +12,10 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..errors import InputError
+from ..common.errors import InputError
+from ..common.files import make_folder, output_folder, write_text, writing_to
 from ..evidence.bundle import create_bundle, pack_bundle, visit_files, write_visit
 from ..evidence.records import Device, DeviceKind, Problem, Visit
-from ..files import make_folder, output_folder, write_text, writing_to
 from .gate import Gate
 from .options import MAX_SESSIONS, DeviceOptions, Lookup, count, read_language, seconds
 from .ssh import install_askpass

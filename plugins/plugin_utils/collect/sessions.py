@@ -12,10 +12,10 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple, TypeVar
 
-from ..errors import InputError
+from ..common.errors import InputError
+from ..common.handover import note_progress
 from ..evidence.bundle import write_visit
 from ..evidence.records import Device, Problem, Visit
-from ..handover import note_progress
 from .deep_options import deep_table
 from .dialects import dialect_of
 from .dumps import fetch_dump, history_command, make_dump, read_history

@@ -12,8 +12,8 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import Protocol
 
+from ..common.text import clean_terminal, decode
 from ..evidence.records import Capture, Problem
-from ..text import clean_terminal, decode
 from .dialects import Dialect
 from .failures import VisitEnded, last_words
 

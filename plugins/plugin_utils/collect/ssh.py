@@ -24,10 +24,10 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from types import FrameType
 
-from ..errors import InputError
+from ..common.errors import InputError
+from ..common.files import write_text
+from ..common.text import decode
 from ..evidence.records import Problem
-from ..files import write_text
-from ..text import decode
 from .failures import VisitEnded, explain
 from .ssh_command import OWN_PROMPTS, Target, knock_command
 

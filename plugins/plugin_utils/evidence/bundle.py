@@ -17,9 +17,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from ..errors import InputError
-from ..files import make_folder, replacing, start_folder, write_text
-from ..shortages import raise_shortage
+from ..common.errors import InputError
+from ..common.files import make_folder, replacing, start_folder, write_text
+from ..common.shortages import raise_shortage
 from .records import Capture, Device, Problem, Visit, VisitRef
 from .stored import DAMAGE, checked, moment, read_json, read_stored, stamped_name
 

@@ -6,8 +6,8 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ..errors import InputError
-from ..files import TEMPORARY_PREFIX, writing_to
+from ..common.errors import InputError
+from ..common.files import TEMPORARY_PREFIX, writing_to
 from .bundle import BUNDLES, MANIFEST, VISIT_FILE, list_bundles, read_bundle, visit_files
 from .trial_store import MANIFEST as RUN_MANIFEST
 from .trial_store import STEERING, is_finished, list_runs

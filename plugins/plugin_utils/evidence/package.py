@@ -10,9 +10,9 @@ from dataclasses import asdict, dataclass, fields
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from ..errors import InputError
-from ..files import make_folder, write_text
-from ..shortages import raise_shortage
+from ..common.errors import InputError
+from ..common.files import make_folder, write_text
+from ..common.shortages import raise_shortage
 from .bundle import read_device, visit_files
 from .logs import LogFile
 from .records import Capture, Problem, Visit

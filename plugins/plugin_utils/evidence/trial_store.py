@@ -13,9 +13,9 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from ..errors import InputError
-from ..files import make_folder, start_folder, write_text, writing_to
-from ..shortages import raise_shortage
+from ..common.errors import InputError
+from ..common.files import make_folder, start_folder, write_text, writing_to
+from ..common.shortages import raise_shortage
 from .bundle import read_device, visit_files
 from .records import Capture, Device, Problem
 from .stored import DAMAGE, checked, moment, read_json, stamped_name

@@ -5,9 +5,9 @@ from __future__ import annotations
 import difflib
 import re
 
-from ..answers import check_language
-from ..errors import InputError
-from ..text import printable
+from ..common.answers import check_language
+from ..common.errors import InputError
+from ..common.text import printable
 from .entries import Entry, by_name, by_number, listed_numbers, say
 
 __all__ = ["explain", "terms"]

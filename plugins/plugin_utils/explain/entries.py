@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import Any, NamedTuple
 
+from ..common.tables import load_table
 from ..jobs import catalogue, codes, slowdown
 from ..jobs.event_ids import Mention, family
 from ..jobs.ranks import wording as rank_wording
@@ -16,7 +17,6 @@ from ..rules import bmcs
 from ..rules.findings import ADVICE, RULES
 from ..rules.switches import CHIP_ALARMS
 from ..rules.symptoms import LINK_DOWN_ALARM
-from ..tables import load_table
 
 _ALARMS = {LINK_DOWN_ALARM: "link.down", **dict.fromkeys(CHIP_ALARMS, "switch.chip_alarm")}
 _CODE = re.compile(r"[EW][0-9A-Z]\d{4}|ERR\d{5}|MIE[0-9A-Z]{9}|[1-5]\d{5}|-8\d{3}|[1-9]\d?")

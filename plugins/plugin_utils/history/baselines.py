@@ -8,8 +8,8 @@ from contextlib import suppress
 from datetime import date
 from pathlib import Path
 
-from ..errors import InputError
-from ..files import make_folder, write_text
+from ..common.errors import InputError
+from ..common.files import make_folder, write_text
 from ..rules.findings import SEVERITIES, Finding
 from ..rules.sections.waivers import Waiver
 from .levels import Level

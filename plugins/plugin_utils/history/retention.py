@@ -11,8 +11,8 @@ from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
+from ..common.files import TEMPORARY_PREFIX
 from ..evidence.bundle import BUNDLES, playbook_of
-from ..files import TEMPORARY_PREFIX
 from .store import ALWAYS_KEPT, DAY, RUNS, expired, list_records, time_of
 
 _REPORT = re.compile(r"(\d{8}_\d{6})-inspect(-\d+)?")

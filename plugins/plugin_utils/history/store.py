@@ -18,10 +18,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from ..errors import InputError
+from ..common.errors import InputError
+from ..common.files import make_folder, replacing
+from ..common.shortages import raise_shortage
 from ..evidence.stored import DAMAGE, MAX_STORED_BYTES, moment, stamped_name
-from ..files import make_folder, replacing
-from ..shortages import raise_shortage
 
 FORMAT = 1
 RUNS = Path("history", "runs")

@@ -16,8 +16,8 @@ from pathlib import Path, PureWindowsPath
 from typing import IO, Any, cast
 
 from ...module_utils.logscan.kinds import kind_of
-from ..shortages import raise_shortage
-from ..text import decode
+from ..common.shortages import raise_shortage
+from ..common.text import decode
 from .dumps.cut_zips import salvage
 
 MAX_ENTRY_BYTES = 512 << 20

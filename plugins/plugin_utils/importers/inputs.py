@@ -10,7 +10,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ...module_utils.logscan.kinds import kind_of
-from ..errors import InputError
+from ..common.errors import InputError
+from ..common.shortages import raise_shortage
+from ..common.text import clean_terminal
 from ..evidence.bundle import is_bundle, read_bundle
 from ..evidence.clean import DEMO
 from ..evidence.logs import LogFile
@@ -18,8 +20,6 @@ from ..evidence.package import Package, is_package, read_package
 from ..evidence.records import VisitRef
 from ..evidence.trial_store import is_run, read_run
 from ..evidence.trials import AcceptanceRun
-from ..shortages import raise_shortage
-from ..text import clean_terminal
 from .archives import MAX_DEPTH, MAX_ENTRY_BYTES, MAX_NESTING, Budget, Refusal, is_archive, is_workbook, unpack
 from .dumps.dump import Dump
 from .dumps.files import InputFile, place_of, stem

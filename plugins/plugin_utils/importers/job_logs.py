@@ -14,10 +14,10 @@ from typing import IO, cast
 
 from ...module_utils.logscan.kinds import CONSOLE, DATA, has_job_output, is_prose, kind_of
 from ...module_utils.logscan.scan import scan
-from ..cores import spread
+from ..common.cores import spread
+from ..common.shortages import raise_shortage
+from ..common.text import decode
 from ..evidence.logs import PROCESS_KINDS, LogFile
-from ..shortages import raise_shortage
-from ..text import decode
 from .archives import allowance, is_archive
 from .dumps.files import InputFile, Place, place_of, stem
 from .log_hosts import is_in_layout, name_hosts

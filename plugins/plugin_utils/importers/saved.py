@@ -8,9 +8,9 @@ from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
 from ...module_utils.logscan.kinds import has_job_output
+from ..common.text import clean_terminal
 from ..evidence.records import Capture, Device, DeviceKind, Problem, Visit
 from ..parsers import KINDS, Command, ParseError, identify, parse, recognise, shapes
-from ..text import clean_terminal
 from .dmi_blocks import GUESSED, split_results
 from .dmi_fleet import split_hosts
 from .dmi_hosts import name_hosts

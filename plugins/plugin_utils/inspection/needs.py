@@ -88,10 +88,10 @@ def _is_left_out(kind: str, coverage: Coverage) -> bool:
     return not (kind in coverage.tried or coverage.saved or is_control_host(coverage.device))
 
 
-def with_gaps(cluster: Cluster, profile: Profile) -> list[Coverage]:
+def with_gaps(cluster: Cluster, unchecked: list[Unchecked]) -> list[Coverage]:
     """The cluster's coverage as an inspection sees it."""
     by_device: dict[str, list[Unchecked]] = defaultdict(list)
-    for one in gaps(cluster, profile):
+    for one in unchecked:
         by_device[one.device].append(one)
     return [_widen(coverage, by_device[coverage.device.name]) for coverage in cluster.coverage]
 

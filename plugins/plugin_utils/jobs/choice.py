@@ -10,7 +10,7 @@ from fnmatch import fnmatchcase
 from ...module_utils.probe.log_places import is_named, is_pod_of, pod_in
 from ..evidence.logs import LogFile
 from .causes import JOB_KINDS, LEAD, TAIL
-from .records import Job
+from .records import Job, pid_in_name
 from .times import line_time
 
 STILL_CURRENT = timedelta(hours=1)
@@ -45,9 +45,7 @@ def logs_of(wanted: str, logs: Sequence[LogFile]) -> list[LogFile]:
 def named_jobs(wanted: str, jobs: Sequence[Job], logs: Sequence[LogFile]) -> list[Job]:
     """Process logs hold no job name, so a job is known by where they lie, or else by its pods' hosts and times."""
     own = logs_of(wanted, logs)
-    pids = {
-        (log.host, int(pid[1])) for log in own if log.kind == "plog" and (pid := re.search(r"plog-(\d+)_", log.path))
-    }
+    pids = {(log.host, pid_in_name(log)) for log in own if log.kind == "plog"}
     chosen = [
         job
         for job in jobs

@@ -9,8 +9,8 @@ from datetime import datetime
 from functools import cache, lru_cache
 from typing import NamedTuple
 
+from ..common.tables import load_table
 from ..evidence.logs import PROCESS_KINDS, LogFile
-from ..tables import load_table
 from .records import Category, Event, Role, Text, pid_in_name, quote
 from .times import line_time, rough_time
 

@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta, timezone
 
 from ..cluster.model import Cluster, End, Link
+from ..common.tables import load_table
 from ..evidence.logs import LogFile
 from ..rules.findings import Finding, Place
-from ..tables import load_table
 from .causes import Failure
 from .records import Chip, Event
 from .slowdown import Row, congestion, rows_of

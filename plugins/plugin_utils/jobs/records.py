@@ -9,9 +9,9 @@ from datetime import datetime
 from functools import cached_property
 from typing import Literal, NamedTuple
 
+from ...module_utils.logscan.masking import mask_secrets
 from ..cluster.facts import MAX_QUOTE, Evidence
 from ..evidence.logs import PROCESS_KINDS, LogFile
-from ..text import mask_secrets
 
 Category = Literal[
     "user_code", "environment", "out_of_memory", "operator", "communication", "network", "hardware", "host"

@@ -11,8 +11,8 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple
 
+from ..common.tables import load_table
 from ..evidence.logs import LogFile
-from ..tables import load_table
 from .records import Category, Event, quote
 
 SLOW_SAMPLES = 4

@@ -9,9 +9,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..errors import InputError, nearest_hint
-from ..tables import load_table
-from ..text import decode
+from ..common.errors import InputError, nearest_hint
+from ..common.tables import load_table
+from ..common.text import decode
 
 VARIABLE = "NPUOPS_NOTIFY"
 MOST_DESTINATIONS = 20

@@ -9,11 +9,11 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from ..errors import InputError
-from ..files import replacing
+from ..common.errors import InputError
+from ..common.files import replacing
+from ..common.text import printable
 from .outbox import Told
 from .state import holding, read_state, write_state
-from .wording import printable
 
 MOST_SERIES = 200
 """Of each metric whose labels come from the cluster. The totals beside them are never cut."""

@@ -14,13 +14,14 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from ..errors import InputError
+from ..common.errors import InputError
+from ..common.text import printable
 from .changes import Change, Letter, letter_of
 from .destinations import Destination
 from .messages import Message, compose
 from .sending import Outcome, send_all
 from .state import holding, read_state, write_state
-from .wording import printable, tell
+from .wording import tell
 
 TIME_LIMIT = 60.0
 MOST_LETTERS = 30

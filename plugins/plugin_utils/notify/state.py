@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import json
-import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any
 
-from ..errors import InputError
-from ..files import make_folder, write_text, writing_to
-from ..shortages import raise_shortage
+from ..common.errors import InputError
+from ..common.files import make_folder, write_text, writing_to
+from ..common.locks import lock, open_lock
+from ..common.shortages import raise_shortage
 
 FORMAT = 1
 MOST_WAIT = 150.0
@@ -24,29 +24,20 @@ def holding(output: Path, name: str) -> Iterator[Path]:
     """The path of a state file, which no other run touches meanwhile."""
     folder = make_folder(output / "history")
     with writing_to(folder / f"{name}.lock"):
-        (folder / f"{name}.lock").touch(0o600)
-        lock = (folder / f"{name}.lock").open("ab")
-    with lock:
-        _take(lock)
+        stream = open_lock(folder / f"{name}.lock")
+    with stream:
+        _take(stream)
         yield folder / f"{name}.json"
 
 
-def _take(lock: IO[bytes]) -> None:
-    """The system frees the lock of a run that is killed. Where there are no locks, files are still written whole."""
-    if sys.platform == "win32":
-        return
-    import fcntl
-
+def _take(stream: IO[bytes]) -> None:
+    """Where there are no locks, files are still written whole."""
     deadline = time.monotonic() + MOST_WAIT
-    while time.monotonic() < deadline:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            return
-        except BlockingIOError:
+    with suppress(OSError):
+        while not lock(stream, wait=False):
+            if time.monotonic() > deadline:
+                raise InputError(f"{stream.name} is held by another inspection that seems stuck; end that one")
             time.sleep(0.05)
-        except OSError:
-            return
-    raise InputError(f"{lock.name} is held by another inspection that seems stuck; end that one")
 
 
 def read_state(path: Path) -> dict[str, Any]:

@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from typing import Any
 
+from ...module_utils.logscan.masking import mask_secrets
+from ..common.tables import load_table
+from ..common.text import printable
 from ..report.wording import fill
-from ..tables import load_table
-from ..text import mask_secrets
 
 PHRASES: dict[str, dict[str, dict[str, str]]] = load_table(__file__, "wording.yml")
-_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]+")
 # Chat services act on tags and mentions even in plain text, and a webhook may pass the text on to anything.
 # Apprise 1 itself turns "!channel>" into a mention for Slack.
 _MARKUP = re.compile(r"[@!*`]|<(?![ =\d])|(?<=\])\(|(?<=\w):(?=//)")
@@ -19,10 +19,6 @@ _TO_FULL_WIDTH = 0xFEE0
 
 def tell(language: str, group: str, key: str, /, **values: Any) -> str:
     return fill(PHRASES[group][key], language, values)
-
-
-def printable(text: str) -> str:
-    return _UNPRINTABLE.sub(" ", text)
 
 
 def plain(text: str, most: int) -> str:

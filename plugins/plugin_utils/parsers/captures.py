@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Union
 
-from ..cores import spread
+from ..common.cores import spread
 from ..evidence.records import Capture
 from .command_lines import identify
 from .failures import ErrorKind, ParseError

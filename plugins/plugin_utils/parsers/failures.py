@@ -5,7 +5,7 @@ from __future__ import annotations
 import enum
 import re
 
-from ..errors import InputError
+from ..common.errors import InputError
 
 
 class ErrorKind(enum.Enum):

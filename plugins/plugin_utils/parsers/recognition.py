@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from ..text import clean_terminal
+from ..common.text import clean_terminal
 from .command import Command
 from .failures import ErrorKind, ParseError
 from .formats.npu_logs import DEVICE_LOG_LINE, LINK_WORDS

@@ -9,7 +9,7 @@ from itertools import compress
 from operator import itemgetter
 from typing import TypeVar
 
-from ..text import clean_terminal
+from ..common.text import clean_terminal
 from .command import Command
 from .command_lines import identify
 from .failures import is_error_reply

@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
+from ...module_utils.logscan.masking import mask_secrets
 from ..acceptance import vendor
 from ..acceptance.blame import RETURN_CHIP, RETURN_SERVER
 from ..acceptance.floors import FLOORS
@@ -15,11 +16,11 @@ from ..acceptance.records import Attempt, Chip, Result, Server
 from ..acceptance.verdict import Acceptance
 from ..cluster.coverage import Coverage
 from ..cluster.model import Cluster
+from ..common.tables import load_table
+from ..common.text import clean_terminal
 from ..evidence.trials import Trial
 from ..rules.findings import Finding
 from ..rules.sections.expect import VERSIONS
-from ..tables import load_table
-from ..text import clean_terminal, mask_secrets
 from .acceptance_charts import describe_groups, describe_matrices, describe_series
 from .wording import say
 

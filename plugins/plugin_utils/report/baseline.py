@@ -9,8 +9,8 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-from ..errors import InputError
-from ..files import make_folder, write_text, writing_to
+from ..common.errors import InputError
+from ..common.files import make_folder, write_text, writing_to
 from ..rules.sections.acceptance import BASELINE_FORMAT, BASELINE_KEY
 
 

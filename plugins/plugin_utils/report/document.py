@@ -8,11 +8,11 @@ from datetime import datetime
 from typing import Any
 
 from ..acceptance.verdict import Acceptance, with_tests
-from ..answers import LANGUAGES
 from ..cluster.coverage import Coverage
 from ..cluster.facts import Evidence
 from ..cluster.model import Cluster
 from ..cluster.rivals import plain_name
+from ..common.answers import LANGUAGES
 from ..importers.archives import Refusal
 from ..importers.inputs import Inputs
 from ..jobs.coverage import with_logs

@@ -11,11 +11,11 @@ import time
 from pathlib import Path
 from typing import Any
 
-from ..answers import LANGUAGES, check_language
-from ..cores import gc_paused
-from ..errors import InputError
-from ..files import TEMPORARY_PREFIX, make_folder, scratch_folder, write_text, writing_to
-from ..shortages import raise_shortage
+from ..common.answers import LANGUAGES, check_language
+from ..common.cores import gc_paused
+from ..common.errors import InputError
+from ..common.files import TEMPORARY_PREFIX, make_folder, scratch_folder, write_text, writing_to
+from ..common.shortages import raise_shortage
 from .forms import REPORT, stamp_of, write_forms, write_summary
 from .translations import translated
 

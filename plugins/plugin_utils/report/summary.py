@@ -6,9 +6,10 @@ import re
 from collections import Counter, defaultdict
 from typing import Any
 
+from ...module_utils.logscan.masking import mask_secrets
+from ..common.handover import screen_width
+from ..common.text import cells, printable
 from ..evidence.clean import Cleaned
-from ..handover import screen_width
-from ..text import cells, mask_secrets, printable
 from .changes import change_lines, is_news, marks_of, waiver_lines
 from .coverage import say_checked
 from .wording import place_of, say, say_age, shorten

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from ..tables import load_table
+from ..common.tables import load_table
 
 PHRASES: dict[str, dict[str, dict[str, str]]] = load_table(__file__, "wording.yml")
 

@@ -10,9 +10,9 @@ from typing import NamedTuple
 from ..cluster.facts import Fact, device_time
 from ..cluster.light import Light
 from ..cluster.model import Bmc, End
+from ..common.tables import load_table
 from ..parsers.shapes import BmcEvent
 from ..superpod import L1Port, Xpu, l1_ports
-from ..tables import load_table
 from .findings import Finding, Part, Place, Severity, one_root
 from .optics import judge_module
 from .profile import Profile

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import compress
 
 from ..cluster.model import Bmc, Cluster, Link
-from ..cores import count_cores, spread
+from ..common.cores import count_cores, spread
 from .bmcs import BmcFindings, judge_bmc
 from .findings import Finding, Place
 from .hccs import judge_traffic, judge_xpu_link

@@ -11,8 +11,8 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
-from ..errors import nearest_hint
-from ..tables import load_table
+from ..common.errors import nearest_hint
+from ..common.tables import load_table
 
 RECORDS: dict[str, dict[str, dict[str, Any]]] = load_table(__file__, "view_fields.yml")
 SUBJECTS = {"hosts": "host", "npus": "npu", "bmcs": "bmc", "switches": "switch", "ports": "port", "links": "link"}

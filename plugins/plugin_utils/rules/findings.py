@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from ..cluster.facts import Evidence
-from ..tables import load_table
+from ..common.tables import load_table
 
 Severity = Literal["critical", "warning", "info"]
 Suspect = Literal["device", "path", "undetermined"]

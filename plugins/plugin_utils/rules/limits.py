@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Literal, Optional
 
-from ..tables import load_table
+from ..common.tables import load_table
 
 BOUNDS = ("low_alarm", "low_warn", "high_warn", "high_alarm")
 Origin = Literal["profile", "module", "reference"]

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import yaml
 
-from ..errors import InputError, nearest_hint
+from ..common.errors import InputError, nearest_hint
 
 MAX_EXPANDED = 4 << 20
 """Characters, with each alias written out. Whatever reads the nodes pays for every use of one."""

@@ -9,10 +9,10 @@ from pathlib import Path
 
 import yaml
 
-from ..errors import InputError, nearest_hint
-from ..shortages import raise_shortage
-from ..tables import load_table
-from ..text import decode
+from ..common.errors import InputError, nearest_hint
+from ..common.shortages import raise_shortage
+from ..common.tables import load_table
+from ..common.text import decode
 from .findings import RULES
 from .limits import Layer, Range, combine, reference
 from .nodes import NodeReader, is_blank, items

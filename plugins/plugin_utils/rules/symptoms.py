@@ -6,10 +6,10 @@ import re
 from collections.abc import Iterator
 from datetime import timedelta
 
+from ...module_utils.logscan.masking import mask_secrets
 from ..cluster.facts import Fact, device_time
 from ..cluster.model import End
 from ..parsers.shapes import Notice
-from ..text import mask_secrets
 from .findings import Finding, Severity
 from .profile import Profile
 from .signs import beyond, is_recent, recent_log, sign

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from ..errors import InputError
+from ..common.errors import InputError
 from .catalogue import ALL_KINDS
 from .folder import Files
 from .launch import start, stop

@@ -10,8 +10,8 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
-from ..errors import InputError, nearest_hint
-from ..files import write_text
+from ..common.errors import InputError, nearest_hint
+from ..common.files import write_text
 from . import launch
 from .cluster import build_cluster
 from .folder import Files

@@ -17,8 +17,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO, Any
 
-from ..errors import InputError
-from ..files import make_folder, writing_to
+from ..common.errors import InputError
+from ..common.files import make_folder, writing_to
 from .folder import Files
 from .rigs import Fleet
 from .spec import Spec

@@ -8,7 +8,7 @@ from dataclasses import replace
 from random import Random
 from typing import NamedTuple
 
-from ..errors import InputError
+from ..common.errors import InputError
 from .blame import Blame, NpuLink, Onset, Place, lose_chip, on_chip
 from .devices import Chip, Host
 from .spec import GENERATIONS, Spec, require_known

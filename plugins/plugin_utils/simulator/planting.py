@@ -6,7 +6,7 @@ from collections import Counter
 from random import Random
 from typing import Any
 
-from ..errors import InputError
+from ..common.errors import InputError
 from .blame import Blame, NpuLink, Onset, place_of
 from .catalogue import ALL_KINDS, COMPANIONS, NAMED_KINDS, WIDE
 from .devices import Host, Switch

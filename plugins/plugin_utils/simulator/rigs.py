@@ -11,7 +11,7 @@ from pathlib import Path
 from shlex import quote
 from typing import Any
 
-from ..files import write_text
+from ..common.files import write_text
 from .cluster import build_cluster
 from .devices import POSIX_ZONE, Reply
 from .dmi.machine import HOLD, JOB, LOAD, LOOPED

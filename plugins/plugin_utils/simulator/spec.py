@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any
 
-from ..errors import InputError, nearest_hint
+from ..common.errors import InputError, nearest_hint
 
 GENERATIONS = ("a2", "a3", "950", "310p", "910")
 ACCOUNTS = {"host": "root", "bmc": "Administrator", "switch": "admin", "jump": "jump"}

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from random import Random
 
-from ..errors import InputError
+from ..common.errors import InputError
 from ..superpod import L1Port, l1_ports
 from . import optics
 from .devices import DAY, HccsPort, HccsSwitch, Host, Switch

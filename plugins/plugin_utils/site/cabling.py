@@ -11,9 +11,9 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
-from ..errors import InputError
+from ..common.errors import InputError
+from ..common.text import decode
 from ..parsers.ports import is_physical, normalise_port
-from ..text import decode
 from .reading import MIB, OLD_OFFICE_START, ZIP_START, find_columns, plain_title, read_bytes
 from .records import PlannedLink
 

@@ -8,8 +8,8 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from ..errors import InputError
-from ..text import decode
+from ..common.errors import InputError
+from ..common.text import decode
 from .conn_lines import COMMENT_MARKS, KEYS, addresses, nearest, settings, split_address
 from .reading import MIB
 

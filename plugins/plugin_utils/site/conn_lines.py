@@ -11,7 +11,7 @@ import re
 from collections.abc import Iterable, Iterator
 from ipaddress import IPv4Address, ip_address
 
-from ..errors import InputError
+from ..common.errors import InputError
 
 KEYS = ("username", "password", "private_key", "port", "step")
 MAX_RANGE = 4096

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from ..errors import InputError
+from ..common.errors import InputError
 from .reading import find_columns, plain_title
 from .records import Placement
 from .workbook import Sheet, read_sheets

@@ -8,12 +8,12 @@ from dataclasses import fields, is_dataclass, replace
 from enum import Enum
 from typing import Any, TypeVar
 
+from ...module_utils.logscan.masking import mask_secrets
+from ..common.text import clean_terminal
 from ..evidence.records import Capture
 from ..importers.secrets import without_secrets
 from ..jobs.matching import any_of
 from ..parsers import identify
-from ..text import clean_terminal
-from .secrets import masked
 
 T = TypeVar("T")
 _ADDRESS = re.compile(r"\d{1,3}(?:\.\d{1,3}){3}")
@@ -50,7 +50,7 @@ class Mask:
         return self._text(value) if isinstance(value, str) and not isinstance(value, Enum) else value
 
     def _text(self, text: str) -> str:
-        return self._names.sub(self._alias, masked(text))
+        return self._names.sub(self._alias, mask_secrets(text))
 
     def _alias(self, match: re.Match[str]) -> str:
         alias = self._aliases.get(match[0].lower(), "other")

@@ -12,20 +12,20 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..answers import LANGUAGES, check_language
-from ..diagnosis import judge_inputs
-from ..errors import InputError
+from ..common.answers import LANGUAGES, check_language
+from ..common.errors import InputError
+from ..common.files import make_folder, replacing, scratch_folder, write_text, writing_to
+from ..common.tables import load_table
+from ..common.text import printable
 from ..evidence.package import MANIFEST, Circumstances, write_package
-from ..files import make_folder, replacing, scratch_folder, write_text, writing_to
 from ..importers.inputs import read_inputs
+from ..pipeline.judging import judge_inputs
+from ..pipeline.settings import read_settings
 from ..report.document import Occasion
 from ..report.forms import stamp_of
 from ..report.store import read_beside, read_report, write_report
 from ..report.translations import adopt
 from ..report.wording import fill, shorten
-from ..settings import read_settings
-from ..tables import load_table
-from ..text import printable
 from .masking import Mask
 from .selection import Fault, Reach, Record, Store, choose, matches
 from .sources import copy_profile, narrow_site, reopen, without_evidence

@@ -13,17 +13,17 @@ import yaml
 
 from ..cluster.facts import Source
 from ..cluster.rivals import keep_apart
+from ..common.files import write_text
+from ..common.text import decode
 from ..evidence.bundle import read_device
 from ..evidence.log_captures import distinct, is_log, logs_in
 from ..evidence.package import Circumstances, Contents
 from ..evidence.records import Device, Visit, VisitRef
-from ..files import write_text
 from ..importers.inputs import read_inputs
 from ..jobs.keywords import keywords
 from ..jobs.records import quote
-from ..provenance import profile_of
+from ..pipeline.provenance import profile_of
 from ..rules.profile import BUILT_IN, load_profile
-from ..text import decode
 from .selection import Fault, Record, Store
 
 

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 from ..collect.failures import last_words, shorten
 from ..collect.payload import captures_of
+from ..common.tables import load_table
 from ..evidence.records import Capture, Problem
 from ..parsers import ParseError, parse
-from ..tables import load_table
 from .packages import Package
 from .versions import compare, ops_package
 

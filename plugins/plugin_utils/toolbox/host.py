@@ -12,8 +12,8 @@ from ..collect.hosts import GRACE, HostAccess, ask, log_in
 from ..collect.payload import host_table, pack, read_report
 from ..collect.run import Deadline
 from ..collect.scrub import MASK
+from ..common.text import decode
 from ..evidence.records import Problem
-from ..text import decode
 from .checks import Note, Survey, choose, note, prerequisites, toolbox_state
 from .rollout import Order, Rollout
 from .summary import Outcome

@@ -8,8 +8,8 @@ import re
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..answers import names_of
-from ..errors import InputError
+from ..common.answers import names_of
+from ..common.errors import InputError
 from .versions import compare
 
 PACKAGE, DIGESTS = "ascend_toolbox_package", "ascend_toolbox_sha256"

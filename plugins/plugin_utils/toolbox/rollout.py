@@ -15,8 +15,8 @@ from ..collect.deep_options import CONSENTS, read_choices
 from ..collect.gate import Gate
 from ..collect.options import Lookup, folders, seconds
 from ..collect.ssh import install_askpass
-from ..errors import InputError
-from ..files import write_text, writing_to
+from ..common.errors import InputError
+from ..common.files import write_text, writing_to
 from .checks import Note, note
 from .packages import DIGESTS, PACKAGE, Package, read_packages
 from .summary import Outcome

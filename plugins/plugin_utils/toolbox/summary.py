@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from ..collect.progress import say
-from ..tables import load_table
+from ..common.tables import load_table
 from .checks import PARTS, Note
 
 _WORST_FIRST = ("faulty", "incomplete")

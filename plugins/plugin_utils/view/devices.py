@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import Any
 
+from ...module_utils.logscan.masking import mask_secrets
 from ..cluster.facts import Fact
 from ..cluster.model import Bmc, Cluster, Host, Npu, Switch
 from ..parsers import shapes
-from ..text import mask_secrets
 from .records import Cited, Record, Recorder
 
 _ECC = ("single_bit_errors", "double_bit_errors", "single_bit_isolated_pages", "double_bit_isolated_pages")

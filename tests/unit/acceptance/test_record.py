@@ -7,15 +7,15 @@ import pytest
 import yaml
 
 from ansible_collections.npuops.ascend.plugins.plugin_utils.acceptance.floors import FLOORS
-from ansible_collections.npuops.ascend.plugins.plugin_utils.diagnosis import diagnose
-from ansible_collections.npuops.ascend.plugins.plugin_utils.errors import InputError
+from ansible_collections.npuops.ascend.plugins.plugin_utils.common.errors import InputError
 from ansible_collections.npuops.ascend.plugins.plugin_utils.evidence import trial_store
-from ansible_collections.npuops.ascend.plugins.plugin_utils.outputs import findings_in
+from ansible_collections.npuops.ascend.plugins.plugin_utils.pipeline.diagnosis import diagnose
+from ansible_collections.npuops.ascend.plugins.plugin_utils.pipeline.outputs import findings_in
+from ansible_collections.npuops.ascend.plugins.plugin_utils.pipeline.settings import read_settings
 from ansible_collections.npuops.ascend.plugins.plugin_utils.report.baseline import save_baseline
 from ansible_collections.npuops.ascend.plugins.plugin_utils.report.store import save_report
 from ansible_collections.npuops.ascend.plugins.plugin_utils.rules.profile import load_profile
 from ansible_collections.npuops.ascend.plugins.plugin_utils.rules.sections.acceptance import METRICS
-from ansible_collections.npuops.ascend.plugins.plugin_utils.settings import read_settings
 from support import CORPUS
 from support.evidence import REPORT_SCHEMA, roots
 from support.trials import START, Bench, judged, result_in

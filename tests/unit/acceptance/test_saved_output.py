@@ -2,10 +2,10 @@
 
 import pytest
 
-from ansible_collections.npuops.ascend.plugins.plugin_utils.diagnosis import diagnose
-from ansible_collections.npuops.ascend.plugins.plugin_utils.errors import InputError
-from ansible_collections.npuops.ascend.plugins.plugin_utils.outputs import findings_in
-from ansible_collections.npuops.ascend.plugins.plugin_utils.settings import read_settings
+from ansible_collections.npuops.ascend.plugins.plugin_utils.common.errors import InputError
+from ansible_collections.npuops.ascend.plugins.plugin_utils.pipeline.diagnosis import diagnose
+from ansible_collections.npuops.ascend.plugins.plugin_utils.pipeline.outputs import findings_in
+from ansible_collections.npuops.ascend.plugins.plugin_utils.pipeline.settings import read_settings
 from support.evidence import roots
 
 RULE = "-" * 70 + "\n"

@@ -16,10 +16,10 @@ from ansible_collections.npuops.ascend.plugins.plugin_utils.campaign.outfit impo
 from ansible_collections.npuops.ascend.plugins.plugin_utils.campaign.plan import plan_host
 from ansible_collections.npuops.ascend.plugins.plugin_utils.campaign.rounds import batch_after
 from ansible_collections.npuops.ascend.plugins.plugin_utils.collect.bench import Survey
-from ansible_collections.npuops.ascend.plugins.plugin_utils.errors import InputError
+from ansible_collections.npuops.ascend.plugins.plugin_utils.common.errors import InputError
+from ansible_collections.npuops.ascend.plugins.plugin_utils.common.tables import load_table
 from ansible_collections.npuops.ascend.plugins.plugin_utils.evidence.records import Capture
 from ansible_collections.npuops.ascend.plugins.plugin_utils.parsers import identify
-from ansible_collections.npuops.ascend.plugins.plugin_utils.tables import load_table
 from support import ROOT
 from support.trials import Bench
 

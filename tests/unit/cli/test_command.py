@@ -4,10 +4,10 @@ import sys
 
 import pytest
 
-from ansible_collections.npuops.ascend.plugins.plugin_utils import diagnosis
 from ansible_collections.npuops.ascend.plugins.plugin_utils.cli.main import main
-from ansible_collections.npuops.ascend.plugins.plugin_utils.errors import InputError
-from ansible_collections.npuops.ascend.plugins.plugin_utils.settings import check_groups
+from ansible_collections.npuops.ascend.plugins.plugin_utils.common.errors import InputError
+from ansible_collections.npuops.ascend.plugins.plugin_utils.pipeline import diagnosis
+from ansible_collections.npuops.ascend.plugins.plugin_utils.pipeline.settings import check_groups
 from support import ROOT
 from support.outputs import PORT, brief
 

@@ -14,9 +14,9 @@ from ansible_collections.npuops.ascend.plugins.plugin_utils.cli import arguments
 from ansible_collections.npuops.ascend.plugins.plugin_utils.cli.main import main
 from ansible_collections.npuops.ascend.plugins.plugin_utils.cli.session import Session
 from ansible_collections.npuops.ascend.plugins.plugin_utils.cli.status import guarded
-from ansible_collections.npuops.ascend.plugins.plugin_utils.errors import InputError
+from ansible_collections.npuops.ascend.plugins.plugin_utils.common.errors import InputError
+from ansible_collections.npuops.ascend.plugins.plugin_utils.common.tables import load_table
 from ansible_collections.npuops.ascend.plugins.plugin_utils.evidence import trial_store
-from ansible_collections.npuops.ascend.plugins.plugin_utils.tables import load_table
 from support.command import latest_report
 
 CONN_INI = '[bmc]\n127.0.0.2 username="admin" password="Tr0ub4dor"\n'

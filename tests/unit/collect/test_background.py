@@ -11,7 +11,7 @@ from ansible_collections.npuops.ascend.plugins.plugin_utils.collect.failures imp
 from ansible_collections.npuops.ascend.plugins.plugin_utils.collect.options import read_options
 from ansible_collections.npuops.ascend.plugins.plugin_utils.collect.progress import forks_advice
 from ansible_collections.npuops.ascend.plugins.plugin_utils.collect.run import Run, read_run_options
-from ansible_collections.npuops.ascend.plugins.plugin_utils.errors import InputError
+from ansible_collections.npuops.ascend.plugins.plugin_utils.common.errors import InputError
 from ansible_collections.npuops.ascend.plugins.plugin_utils.evidence.records import Device, Problem
 
 HOST, BMC = Device("node", "host"), Device("bmc", "bmc")

@@ -7,7 +7,7 @@ from ansible_collections.npuops.ascend.plugins.plugin_utils.collect.deep_options
 from ansible_collections.npuops.ascend.plugins.plugin_utils.collect.options import DEFAULTS, read_device, read_options
 from ansible_collections.npuops.ascend.plugins.plugin_utils.collect.progress import say
 from ansible_collections.npuops.ascend.plugins.plugin_utils.collect.run import read_run_options
-from ansible_collections.npuops.ascend.plugins.plugin_utils.errors import InputError
+from ansible_collections.npuops.ascend.plugins.plugin_utils.common.errors import InputError
 from ansible_collections.npuops.ascend.plugins.plugin_utils.evidence.records import Problem
 from support import ROOT
 

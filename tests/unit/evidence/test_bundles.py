@@ -8,11 +8,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ansible_collections.npuops.ascend.plugins.plugin_utils.diagnosis import diagnose as run_pipeline
 from ansible_collections.npuops.ascend.plugins.plugin_utils.evidence import bundle as bundles
 from ansible_collections.npuops.ascend.plugins.plugin_utils.evidence.clean import clean
 from ansible_collections.npuops.ascend.plugins.plugin_utils.evidence.records import Capture, Device, Problem, Visit
-from ansible_collections.npuops.ascend.plugins.plugin_utils.settings import read_settings
+from ansible_collections.npuops.ascend.plugins.plugin_utils.pipeline.diagnosis import diagnose as run_pipeline
+from ansible_collections.npuops.ascend.plugins.plugin_utils.pipeline.settings import read_settings
 from support.evidence import coverage_of, roots, visit
 from support.outputs import PORT, host, npu_optic, switch, switch_optic
 

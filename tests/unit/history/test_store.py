@@ -10,14 +10,14 @@ from random import Random
 
 import pytest
 
-from ansible_collections.npuops.ascend.plugins.plugin_utils import diagnosis
-from ansible_collections.npuops.ascend.plugins.plugin_utils.errors import InputError
+from ansible_collections.npuops.ascend.plugins.plugin_utils.common.errors import InputError
 from ansible_collections.npuops.ascend.plugins.plugin_utils.evidence.bundle import (
     create_bundle,
     list_bundles,
     read_bundle,
 )
 from ansible_collections.npuops.ascend.plugins.plugin_utils.history import store
+from ansible_collections.npuops.ascend.plugins.plugin_utils.pipeline import diagnosis, inspecting
 from ansible_collections.npuops.ascend.plugins.plugin_utils.report import store as reports
 from support.history import DAY, NIGHT_0, Site, news
 from support.outputs import host, lldp, npu_optic
@@ -140,10 +140,10 @@ def test_runs_at_once_lose_nothing(site, latest):
         os.read(go[0], 1)
 
     def run(bundle):
-        save = diagnosis.save_report
-        diagnosis.save_report = lambda *arguments: together() or save(*arguments)
+        save = inspecting.save_report
+        inspecting.save_report = lambda *arguments: together() or save(*arguments)
         try:
-            diagnosis.inspect(site.settings, (), [bundle], site.now + 60)
+            inspecting.inspect(site.settings, (), [bundle], site.now + 60)
         finally:
             os.write(arrived[1], b".")
 

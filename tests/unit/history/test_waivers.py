@@ -2,8 +2,8 @@
 
 import pytest
 
-from ansible_collections.npuops.ascend.plugins.plugin_utils import diagnosis
-from ansible_collections.npuops.ascend.plugins.plugin_utils.errors import InputError
+from ansible_collections.npuops.ascend.plugins.plugin_utils.common.errors import InputError
+from ansible_collections.npuops.ascend.plugins.plugin_utils.pipeline import diagnosis
 from ansible_collections.npuops.ascend.plugins.plugin_utils.report.summary import render_summary
 from support.evidence import REPORT_SCHEMA
 from support.history import found, news

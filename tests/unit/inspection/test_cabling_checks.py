@@ -3,7 +3,7 @@ import io
 
 import pytest
 
-from ansible_collections.npuops.ascend.plugins.plugin_utils.errors import InputError
+from ansible_collections.npuops.ascend.plugins.plugin_utils.common.errors import InputError
 from ansible_collections.npuops.ascend.plugins.plugin_utils.report.inspection_csv import (
     render_inspection_errors,
     render_plan,

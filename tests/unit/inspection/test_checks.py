@@ -7,10 +7,10 @@ from datetime import datetime, timedelta, timezone
 import pytest
 
 from ansible_collections.npuops.ascend.plugins.plugin_utils import inspection
+from ansible_collections.npuops.ascend.plugins.plugin_utils.common.tables import load_table
 from ansible_collections.npuops.ascend.plugins.plugin_utils.evidence.records import VisitRef
 from ansible_collections.npuops.ascend.plugins.plugin_utils.rules import findings
 from ansible_collections.npuops.ascend.plugins.plugin_utils.rules.profile import load_profile
-from ansible_collections.npuops.ascend.plugins.plugin_utils.tables import load_table
 from support.evidence import coverage_of, report_on, roots, rules_in, visit
 from support.inspecting import asked_all, cluster_of, found, inspect, switch
 from support.outputs import PORT, alarm, bmc, host, link_down_alarm, npu_optic, npu_table, switch_optic

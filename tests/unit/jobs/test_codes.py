@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from ansible_collections.npuops.ascend.plugins.plugin_utils.common.tables import load_table
 from ansible_collections.npuops.ascend.plugins.plugin_utils.evidence.logs import LogFile
 from ansible_collections.npuops.ascend.plugins.plugin_utils.jobs import codes
 from ansible_collections.npuops.ascend.plugins.plugin_utils.jobs.codes import code_events, explain, faults, find_codes
 from ansible_collections.npuops.ascend.plugins.plugin_utils.jobs.records import Category
-from ansible_collections.npuops.ascend.plugins.plugin_utils.tables import load_table
 
 
 @pytest.mark.parametrize(

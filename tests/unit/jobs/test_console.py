@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from ansible_collections.npuops.ascend.plugins.plugin_utils.common.tables import load_table
 from ansible_collections.npuops.ascend.plugins.plugin_utils.evidence.logs import LogFile
 from ansible_collections.npuops.ascend.plugins.plugin_utils.jobs.codes import faults
 from ansible_collections.npuops.ascend.plugins.plugin_utils.jobs.console import clues, read_consoles
-from ansible_collections.npuops.ascend.plugins.plugin_utils.tables import load_table
 
 TRACEBACK = """Traceback (most recent call last):
   File "/job/train.py", line 9, in <module>

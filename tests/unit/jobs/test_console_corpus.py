@@ -3,9 +3,9 @@
 import pytest
 import yaml
 
+from ansible_collections.npuops.ascend.plugins.plugin_utils.common.text import clean_terminal, decode
 from ansible_collections.npuops.ascend.plugins.plugin_utils.evidence.logs import LogFile
 from ansible_collections.npuops.ascend.plugins.plugin_utils.jobs.console import read_consoles
-from ansible_collections.npuops.ascend.plugins.plugin_utils.text import clean_terminal, decode
 from support import CORPUS, needs_corpus
 
 pytestmark = needs_corpus

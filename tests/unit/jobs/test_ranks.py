@@ -7,11 +7,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from ansible_collections.npuops.ascend.plugins.plugin_utils.common.tables import load_table
 from ansible_collections.npuops.ascend.plugins.plugin_utils.evidence.logs import LogFile
 from ansible_collections.npuops.ascend.plugins.plugin_utils.jobs.ranks import analyse, wording
 from ansible_collections.npuops.ascend.plugins.plugin_utils.jobs.ranks.timeouts import CONNECT, EXECUTE, longer_timeout
 from ansible_collections.npuops.ascend.plugins.plugin_utils.jobs.records import Chip, Event, quote
-from ansible_collections.npuops.ascend.plugins.plugin_utils.tables import load_table
 from support.plog import Launch
 
 RANK_2, RANK_3 = Chip("node1", 0), Chip("node1", 1)

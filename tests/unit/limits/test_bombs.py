@@ -11,7 +11,7 @@ import pytest
 
 from ansible_collections.npuops.ascend.plugins.module_utils.logscan import scan
 from ansible_collections.npuops.ascend.plugins.plugin_utils import parsers
-from ansible_collections.npuops.ascend.plugins.plugin_utils.answers import read_answer
+from ansible_collections.npuops.ascend.plugins.plugin_utils.common.answers import read_answer
 from ansible_collections.npuops.ascend.plugins.plugin_utils.evidence import stored
 from ansible_collections.npuops.ascend.plugins.plugin_utils.history import store
 from ansible_collections.npuops.ascend.plugins.plugin_utils.importers import archives

@@ -2,7 +2,7 @@ import traceback
 
 import pytest
 
-from ansible_collections.npuops.ascend.plugins.plugin_utils.errors import InputError
+from ansible_collections.npuops.ascend.plugins.plugin_utils.common.errors import InputError
 from ansible_collections.npuops.ascend.plugins.plugin_utils.notify import read_destinations
 from support.receivers import SECRET
 

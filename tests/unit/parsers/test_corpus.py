@@ -9,6 +9,7 @@ import jsonschema
 import pytest
 import yaml
 
+from ansible_collections.npuops.ascend.plugins.plugin_utils.common.text import decode
 from ansible_collections.npuops.ascend.plugins.plugin_utils.parsers import (
     ErrorKind,
     ParseError,
@@ -18,7 +19,6 @@ from ansible_collections.npuops.ascend.plugins.plugin_utils.parsers import (
     to_data,
 )
 from ansible_collections.npuops.ascend.plugins.plugin_utils.parsers.ports import normalise_port
-from ansible_collections.npuops.ascend.plugins.plugin_utils.text import decode
 from support import CORPUS, ROOT, needs_corpus
 
 pytestmark = needs_corpus

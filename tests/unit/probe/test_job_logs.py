@@ -28,7 +28,7 @@ from ansible_collections.npuops.ascend.plugins.plugin_utils.collect.payload impo
     host_table,
     read_report,
 )
-from ansible_collections.npuops.ascend.plugins.plugin_utils.errors import InputError
+from ansible_collections.npuops.ascend.plugins.plugin_utils.common.errors import InputError
 from ansible_collections.npuops.ascend.plugins.plugin_utils.evidence.log_captures import distinct, logs_in
 from ansible_collections.npuops.ascend.plugins.plugin_utils.evidence.records import Device, Visit
 
@@ -107,7 +107,7 @@ def test_named_places_and_what_is_left_unread(tmp_path):
         "/e/dull.txt": None,
         "/gone": "no_such_file",
     }
-    assert logs["/a [1]/x.log"].lines == [(1, "Error token=******")]
+    assert logs["/a [1]/x.log"].lines == [(1, "Error token=***")]
     assert (logs["/c/big.log"].lines[0][0], logs["/c/big.log"].lines[-1][0]) == (1, 300)
 
 
@@ -177,28 +177,6 @@ def test_a_mount_that_hangs_costs_only_its_own_logs(tmp_path, monkeypatch):
     report = job_logs.Gathering({**host_table(), "tool_path": [], "command_timeout": 5, "logs": logs}, 60).report()
     released.set()
     assert [(row["kind"], row["unread"]) for row in report["files"]] == [("unknown", "step_time_limit"), ("plog", None)]
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "password=s3cr3t x",
-        "HF_TOKEN = s3cr3t",
-        "access_key='a s3cr3t'",
-        '{"apiKey": "s3cr3t"}',
-        "--api-key s3cr3t",
-        "Authorization: Bearer s3cr3t",
-        "obs://me:s3cr3t@bucket/x",
-        "password=a@s3cr3t",
-    ],
-)
-def test_secrets_are_masked(text):
-    assert "s3cr3t" not in job_logs.mask(text)
-
-
-@pytest.mark.parametrize("text", ["KeyError: 'lr'", "max_tokens=5", "[LocalRank Key Info]userRank[1]", "tcp://n1:60/a"])
-def test_evidence_is_not_masked(text):
-    assert job_logs.mask(text) == text
 
 
 @given(st.lists(st.tuples(st.sampled_from("PF"), st.text("ab {", max_size=5)), max_size=20))

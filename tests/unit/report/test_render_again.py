@@ -10,15 +10,15 @@ from datetime import datetime
 
 import pytest
 
-from ansible_collections.npuops.ascend.plugins.plugin_utils.diagnosis import judge_inputs
-from ansible_collections.npuops.ascend.plugins.plugin_utils.errors import InputError
+from ansible_collections.npuops.ascend.plugins.plugin_utils.common.errors import InputError
 from ansible_collections.npuops.ascend.plugins.plugin_utils.evidence.records import VisitRef
 from ansible_collections.npuops.ascend.plugins.plugin_utils.importers.inputs import Inputs, read_inputs
 from ansible_collections.npuops.ascend.plugins.plugin_utils.jobs.keywords import keywords
+from ansible_collections.npuops.ascend.plugins.plugin_utils.pipeline.judging import judge_inputs
+from ansible_collections.npuops.ascend.plugins.plugin_utils.pipeline.settings import read_settings
 from ansible_collections.npuops.ascend.plugins.plugin_utils.report import html
 from ansible_collections.npuops.ascend.plugins.plugin_utils.report.document import Occasion
 from ansible_collections.npuops.ascend.plugins.plugin_utils.report.store import render_again, save_report
-from ansible_collections.npuops.ascend.plugins.plugin_utils.settings import read_settings
 from ansible_collections.npuops.ascend.plugins.plugin_utils.simulator.cluster import build_cluster
 from ansible_collections.npuops.ascend.plugins.plugin_utils.simulator.nights import Nights
 from ansible_collections.npuops.ascend.plugins.plugin_utils.simulator.spec import Spec

@@ -7,17 +7,17 @@ from dataclasses import replace
 
 import pytest
 
-from ansible_collections.npuops.ascend.plugins.plugin_utils.diagnosis import diagnose
-from ansible_collections.npuops.ascend.plugins.plugin_utils.errors import InputError
+from ansible_collections.npuops.ascend.plugins.plugin_utils.common.errors import InputError
 from ansible_collections.npuops.ascend.plugins.plugin_utils.evidence.records import Problem
 from ansible_collections.npuops.ascend.plugins.plugin_utils.parsers import ErrorKind
+from ansible_collections.npuops.ascend.plugins.plugin_utils.pipeline.diagnosis import diagnose
+from ansible_collections.npuops.ascend.plugins.plugin_utils.pipeline.settings import read_settings
 from ansible_collections.npuops.ascend.plugins.plugin_utils.report.coverage import known_by_logs
 from ansible_collections.npuops.ascend.plugins.plugin_utils.report.store import save_report
 from ansible_collections.npuops.ascend.plugins.plugin_utils.report.summary import render_summary
 from ansible_collections.npuops.ascend.plugins.plugin_utils.report.wording import PHRASES
 from ansible_collections.npuops.ascend.plugins.plugin_utils.rules.findings import ADVICE, RULES
 from ansible_collections.npuops.ascend.plugins.plugin_utils.rules.limits import UNITS
-from ansible_collections.npuops.ascend.plugins.plugin_utils.settings import read_settings
 from support import ROOT
 from support.command import latest_report
 from support.evidence import report_on, visit

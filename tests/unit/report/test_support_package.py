@@ -10,12 +10,12 @@ from unittest import mock
 
 import pytest
 
-from ansible_collections.npuops.ascend.plugins.plugin_utils.diagnosis import diagnose
-from ansible_collections.npuops.ascend.plugins.plugin_utils.errors import InputError
+from ansible_collections.npuops.ascend.plugins.plugin_utils.common.errors import InputError
 from ansible_collections.npuops.ascend.plugins.plugin_utils.evidence import trial_store
 from ansible_collections.npuops.ascend.plugins.plugin_utils.evidence.bundle import create_bundle, write_visit
+from ansible_collections.npuops.ascend.plugins.plugin_utils.pipeline.diagnosis import diagnose
+from ansible_collections.npuops.ascend.plugins.plugin_utils.pipeline.settings import read_settings
 from ansible_collections.npuops.ascend.plugins.plugin_utils.report import store
-from ansible_collections.npuops.ascend.plugins.plugin_utils.settings import read_settings
 from ansible_collections.npuops.ascend.plugins.plugin_utils.simulator.cluster import build_cluster
 from ansible_collections.npuops.ascend.plugins.plugin_utils.simulator.spec import Spec
 from ansible_collections.npuops.ascend.plugins.plugin_utils.support import pack

@@ -11,14 +11,14 @@ from datetime import datetime
 import openpyxl
 import pytest
 
-from ansible_collections.npuops.ascend.plugins.plugin_utils.diagnosis import judge_inputs
 from ansible_collections.npuops.ascend.plugins.plugin_utils.importers.inputs import read_inputs
 from ansible_collections.npuops.ascend.plugins.plugin_utils.jobs.keywords import keywords
+from ansible_collections.npuops.ascend.plugins.plugin_utils.pipeline.judging import judge_inputs
+from ansible_collections.npuops.ascend.plugins.plugin_utils.pipeline.settings import read_settings
 from ansible_collections.npuops.ascend.plugins.plugin_utils.report import sheets
 from ansible_collections.npuops.ascend.plugins.plugin_utils.report.document import Occasion
 from ansible_collections.npuops.ascend.plugins.plugin_utils.report.sheets import tables, write_workbook, xlsx
 from ansible_collections.npuops.ascend.plugins.plugin_utils.report.sheets.table import WORDS
-from ansible_collections.npuops.ascend.plugins.plugin_utils.settings import read_settings
 from ansible_collections.npuops.ascend.plugins.plugin_utils.view import view_of
 from support import CORPUS, ROOT, needs_corpus
 from support.evidence import report_on

@@ -10,12 +10,12 @@ from dataclasses import replace
 import pytest
 
 from ansible_collections.npuops.ascend.plugins.module_utils import archive_keeper as keeper
-from ansible_collections.npuops.ascend.plugins.plugin_utils import routine
 from ansible_collections.npuops.ascend.plugins.plugin_utils.archive.host import ArchiveError, ArchiveHost, read_archive
 from ansible_collections.npuops.ascend.plugins.plugin_utils.archive.mirror import Mirror
-from ansible_collections.npuops.ascend.plugins.plugin_utils.errors import InputError
+from ansible_collections.npuops.ascend.plugins.plugin_utils.common.errors import InputError
 from ansible_collections.npuops.ascend.plugins.plugin_utils.evidence.bundle import create_bundle, write_visit
-from ansible_collections.npuops.ascend.plugins.plugin_utils.settings import read_settings
+from ansible_collections.npuops.ascend.plugins.plugin_utils.pipeline import routine
+from ansible_collections.npuops.ascend.plugins.plugin_utils.pipeline.settings import read_settings
 from ansible_collections.npuops.ascend.plugins.plugin_utils.simulator.cluster import build_cluster
 from ansible_collections.npuops.ascend.plugins.plugin_utils.simulator.spec import Spec
 from support.command import latest_report

@@ -4,15 +4,15 @@ import json
 
 import pytest
 
-from ansible_collections.npuops.ascend.plugins.plugin_utils.answers import read_answer
 from ansible_collections.npuops.ascend.plugins.plugin_utils.campaign.options import read_call, read_choice, read_terms
 from ansible_collections.npuops.ascend.plugins.plugin_utils.cli import online
 from ansible_collections.npuops.ascend.plugins.plugin_utils.cli.main import main
 from ansible_collections.npuops.ascend.plugins.plugin_utils.collect.logins import Login, with_fallback
 from ansible_collections.npuops.ascend.plugins.plugin_utils.collect.options import read_options
 from ansible_collections.npuops.ascend.plugins.plugin_utils.collect.run import read_run_options
-from ansible_collections.npuops.ascend.plugins.plugin_utils.errors import InputError
-from ansible_collections.npuops.ascend.plugins.plugin_utils.workflow import read_stage, summary_of
+from ansible_collections.npuops.ascend.plugins.plugin_utils.common.answers import read_answer
+from ansible_collections.npuops.ascend.plugins.plugin_utils.common.errors import InputError
+from ansible_collections.npuops.ascend.plugins.plugin_utils.pipeline.workflow import read_stage, summary_of
 from support.command import latest_report
 
 SLICE = {"tower_workflow_job_name": "nightly", "tower_job_template_name": "nightly"}

@@ -2,9 +2,9 @@
 
 import pytest
 
+from ansible_collections.npuops.ascend.plugins.plugin_utils.common.tables import load_table
 from ansible_collections.npuops.ascend.plugins.plugin_utils.evidence.records import Problem
 from ansible_collections.npuops.ascend.plugins.plugin_utils.rules import findings
-from ansible_collections.npuops.ascend.plugins.plugin_utils.tables import load_table
 from support.evidence import report_on, rules_in, visit
 from support.outputs import (
     PORT,

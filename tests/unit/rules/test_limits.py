@@ -1,6 +1,6 @@
 import pytest
 
-from ansible_collections.npuops.ascend.plugins.plugin_utils.errors import InputError
+from ansible_collections.npuops.ascend.plugins.plugin_utils.common.errors import InputError
 from ansible_collections.npuops.ascend.plugins.plugin_utils.rules.profile import load_profile
 from support.evidence import report_on
 from support.outputs import host, npu_optic, switch, switch_optic

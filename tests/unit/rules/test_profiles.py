@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from ansible_collections.npuops.ascend.plugins.plugin_utils.errors import InputError
+from ansible_collections.npuops.ascend.plugins.plugin_utils.common.errors import InputError
 from ansible_collections.npuops.ascend.plugins.plugin_utils.report.summary import render_summary
 from ansible_collections.npuops.ascend.plugins.plugin_utils.rules.findings import RULES
 from ansible_collections.npuops.ascend.plugins.plugin_utils.rules.profile import Profile, load_profile

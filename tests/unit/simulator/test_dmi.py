@@ -10,7 +10,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from ansible_collections.npuops.ascend.plugins.plugin_utils.errors import InputError
+from ansible_collections.npuops.ascend.plugins.plugin_utils.common.errors import InputError
 from ansible_collections.npuops.ascend.plugins.plugin_utils.simulator.cluster import build_cluster
 from ansible_collections.npuops.ascend.plugins.plugin_utils.simulator.load_faults import DEMO, LOAD_FAULTS
 from ansible_collections.npuops.ascend.plugins.plugin_utils.simulator.rigs import write_fleet

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from ansible_collections.npuops.ascend.plugins.plugin_utils.errors import InputError
+from ansible_collections.npuops.ascend.plugins.plugin_utils.common.errors import InputError
 from ansible_collections.npuops.ascend.plugins.plugin_utils.simulator.__main__ import main
 from ansible_collections.npuops.ascend.plugins.plugin_utils.simulator.launch import start, stop
 from ansible_collections.npuops.ascend.plugins.plugin_utils.simulator.spec import Spec

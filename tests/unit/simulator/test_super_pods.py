@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from ansible_collections.npuops.ascend.plugins.plugin_utils.errors import InputError
+from ansible_collections.npuops.ascend.plugins.plugin_utils.common.errors import InputError
 from ansible_collections.npuops.ascend.plugins.plugin_utils.simulator.cluster import build_cluster
 from ansible_collections.npuops.ascend.plugins.plugin_utils.simulator.folder import Files
 from ansible_collections.npuops.ascend.plugins.plugin_utils.simulator.inventory import build_inventory

@@ -1,6 +1,6 @@
 import pytest
 
-from ansible_collections.npuops.ascend.plugins.plugin_utils.errors import InputError
+from ansible_collections.npuops.ascend.plugins.plugin_utils.common.errors import InputError
 from ansible_collections.npuops.ascend.plugins.plugin_utils.site.cabling import read_plan
 from ansible_collections.npuops.ascend.plugins.plugin_utils.site.files import read_site
 from ansible_collections.npuops.ascend.plugins.plugin_utils.site.records import PlannedLink

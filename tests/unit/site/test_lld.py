@@ -6,7 +6,7 @@ import zipfile
 import openpyxl
 import pytest
 
-from ansible_collections.npuops.ascend.plugins.plugin_utils.errors import InputError
+from ansible_collections.npuops.ascend.plugins.plugin_utils.common.errors import InputError
 from ansible_collections.npuops.ascend.plugins.plugin_utils.site import workbook
 from ansible_collections.npuops.ascend.plugins.plugin_utils.site.files import read_site
 from ansible_collections.npuops.ascend.plugins.plugin_utils.site.lld import L1_SHEET, L2_SHEET, read_lld

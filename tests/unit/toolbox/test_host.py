@@ -14,8 +14,8 @@ import pytest
 
 from ansible_collections.npuops.ascend.plugins.plugin_utils.collect.hosts import HostAccess, Reply
 from ansible_collections.npuops.ascend.plugins.plugin_utils.collect.logins import Login
+from ansible_collections.npuops.ascend.plugins.plugin_utils.common.tables import load_table
 from ansible_collections.npuops.ascend.plugins.plugin_utils.simulator.installer import write_installer
-from ansible_collections.npuops.ascend.plugins.plugin_utils.tables import load_table
 from ansible_collections.npuops.ascend.plugins.plugin_utils.toolbox import host as attending
 from ansible_collections.npuops.ascend.plugins.plugin_utils.toolbox.checks import note
 from ansible_collections.npuops.ascend.plugins.plugin_utils.toolbox.rollout import Rollout, read_orders

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ansible_collections.npuops.ascend.plugins.plugin_utils.errors import InputError
+from ansible_collections.npuops.ascend.plugins.plugin_utils.common.errors import InputError
 from ansible_collections.npuops.ascend.plugins.plugin_utils.simulator.installer import write_installer
 from ansible_collections.npuops.ascend.plugins.plugin_utils.toolbox.packages import read_packages
 from ansible_collections.npuops.ascend.plugins.plugin_utils.toolbox.rollout import read_orders

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ansible_collections.npuops.ascend.plugins.plugin_utils import view
-from ansible_collections.npuops.ascend.plugins.plugin_utils.errors import InputError
+from ansible_collections.npuops.ascend.plugins.plugin_utils.common.errors import InputError
 from ansible_collections.npuops.ascend.plugins.plugin_utils.rules.expressions import ExpressionError, parse, verify
 from ansible_collections.npuops.ascend.plugins.plugin_utils.rules.profile import load_profile
 from ansible_collections.npuops.ascend.plugins.plugin_utils.view.interpreter import Interpreter, Unread

@@ -6,10 +6,10 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from functools import partial
 
+from ...common.shortages import raise_shortage
 from ...evidence.records import Device, DeviceKind, Visit
 from ...parsers import shapes
 from ...parsers.captures import parse_ahead
-from ...shortages import raise_shortage
 from ..archives import Refusal
 from .bmcs import compare_sensors, find_bmcs, read_bmc
 from .dump import Dump

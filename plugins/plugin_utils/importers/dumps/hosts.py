@@ -6,10 +6,10 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
 
+from ...common.text import clean_terminal, decode
 from ...evidence.records import Problem
 from ...parsers import shapes
 from ...parsers.formats.npu_logs import LINK_WORDS
-from ...text import clean_terminal, decode
 from .dump import Dump, parsed
 from .files import MAX_LOG_LINES, InputFile, Place, read_log, stem, time_in, whole_lines
 from .host_layouts import LAYOUTS, SERIAL, Layout

@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
 
-from ...tables import load_table
+from ...common.tables import load_table
 from ..codes import Fault, fault_of, faults, find_codes
 from .lines import Line
 

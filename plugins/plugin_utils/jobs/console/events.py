@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple
 
+from ....module_utils.logscan.masking import mask_secrets
 from ...evidence.logs import CONSOLE_KINDS, LogFile
-from ...text import mask_secrets
 from ..codes import explain, fault_of, faults
 from ..records import Event, Role, Text, quote
 from ..times import last_process_time, line_time, rough_time

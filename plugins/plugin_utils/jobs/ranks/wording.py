@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from ...answers import LANGUAGES
-from ...tables import load_table
+from ...common.answers import LANGUAGES
+from ...common.tables import load_table
 from ..records import Chip, Event, Role
 from .model import Line, Process, moment
 

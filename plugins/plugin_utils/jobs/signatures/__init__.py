@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from ...tables import load_table
+from ...common.tables import load_table
 
 
 def table(name: str) -> Any:

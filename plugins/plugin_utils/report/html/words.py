@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from pathlib import PureWindowsPath
 from typing import Any
 
-from ...tables import load_table
+from ...common.tables import load_table
 from ..wording import PHRASES, shorten
 
 Record = dict[str, Any]

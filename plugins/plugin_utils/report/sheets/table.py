@@ -12,7 +12,7 @@ from datetime import datetime
 from enum import IntEnum
 from typing import Any, NamedTuple, Union
 
-from ...tables import load_table
+from ...common.tables import load_table
 from ..spreadsheet import as_csv_cell
 from ..wording import PHRASES, fill
 

@@ -15,7 +15,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import xlsxwriter
 from xlsxwriter.utility import xl_range
 
-from ...files import scratch_folder
+from ...common.files import scratch_folder
 from .rows import LINE_POINTS, width_of, write_rows
 from .table import Column, Reader, Record, Table, Tone
 

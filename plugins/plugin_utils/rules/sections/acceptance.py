@@ -10,8 +10,8 @@ from dataclasses import dataclass, field
 
 import yaml
 
-from ...errors import nearest_hint
-from ...text import decode
+from ...common.errors import nearest_hint
+from ...common.text import decode
 from ..limits import read_limit
 from ..nodes import NodeReader, is_blank
 

@@ -9,7 +9,7 @@ from fnmatch import fnmatchcase
 
 import yaml
 
-from ...errors import nearest_hint
+from ...common.errors import nearest_hint
 from ..expressions import SUBJECTS, ExpressionError, verify
 from ..findings import RULES, SEVERITIES, Severity
 from ..nodes import NodeReader, items

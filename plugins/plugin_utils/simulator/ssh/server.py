@@ -17,8 +17,8 @@ from typing import Any
 
 import asyncssh
 
-from ...errors import InputError
-from ...files import write_text
+from ...common.errors import InputError
+from ...common.files import write_text
 from ..cluster import Cluster
 from ..devices import Bmc, Device, Host, Switch
 from ..dmi.machine import DAMAGED

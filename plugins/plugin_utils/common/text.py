@@ -16,20 +16,6 @@ _ESCAPE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ufeff]")
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _PLAIN = b"\t\n" + bytes(range(0x20, 0x7F))
-_SECRET_NAME = r"(?:passw(?:or)?d|secret|token|(?:api|access|secret)[-_]?key)"
-_SECRET = re.compile(
-    r"""((?:community|passw(?:or)?d|secret|\bkey)\w{0,20} ?= ?)(?:"[^"\n]{0,200}"|'[^'\n]{0,200}'|[^\s,;)]+)"""
-    rf"""|({_SECRET_NAME}=['"]?)[^\s,;)&'"]{{6,}}"""
-    rf"""|(--[\w-]{{0,20}}{_SECRET_NAME}(?:['"], ?['"]| +))[^\s,'"]+"""
-    rf"""|({_SECRET_NAME}['"]: ?['"])[^'"]+"""
-    r"""|(authorization['"]?: ?['"]?(?:bearer|basic) )[^\s,'"]+"""
-    r"|(://[^\s/:@]{1,64}:)[^\s/@]{1,256}(?=@)"
-    r"""|((?<![a-z0-9])[as]k['"]?[=:] ?['"]?)[\w/+]{8,}"""
-    r"|(\bhf_)[a-z0-9]{20,}",
-    re.IGNORECASE,
-)
-_MAY_BE_SECRET = re.compile("community|passw|secret|token|key|authorization|://|hf_|k['\"]?[=:]")
-"""Each form of secret has one of these, and they are far quicker to look for."""
 
 
 def decode(data: bytes) -> str:
@@ -57,13 +43,6 @@ def clean_terminal(text: str) -> str:
     if "\x08" in text:
         text = _apply_backspaces(text)
     return _CONTROL.sub("", text).replace("\xa0", " ")
-
-
-def mask_secrets(text: str) -> str:
-    """An alarm may quote a password or an SNMP community, and a job's error a URL, a header or a command line."""
-    if not _MAY_BE_SECRET.search(text.lower()):
-        return text
-    return _SECRET.sub(lambda match: f"{match[match.lastindex or 0]}***", text)
 
 
 def printable(text: str) -> str:

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from .errors import InputError, nearest_hint
+from ..common.errors import InputError, nearest_hint
 
 STAGES = ("auto", "whole", "collect", "merge")
 _BUNDLE_KEY = re.compile(r"ascend_bundle_(\d{8}T\d{6}Z)_([0-9a-f]{8})")

@@ -7,16 +7,16 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from .diagnosis import judge_inputs
-from .errors import InputError
-from .evidence.logs import LogFile
-from .evidence.records import Capture, Problem, VisitRef
-from .importers.inputs import Inputs
-from .importers.saved import read_saved, visits_of
-from .importers.saved_trials import take_trials
-from .report.document import Occasion
+from ..common.errors import InputError
+from ..common.text import clean_terminal
+from ..evidence.logs import LogFile
+from ..evidence.records import Capture, Problem, VisitRef
+from ..importers.inputs import Inputs
+from ..importers.saved import read_saved, visits_of
+from ..importers.saved_trials import take_trials
+from ..report.document import Occasion
+from .judging import judge_inputs
 from .settings import Settings
-from .text import clean_terminal
 
 _KILLED = (124, 137, 143)
 """The statuses that `timeout` and the shell give for a command that was ended."""

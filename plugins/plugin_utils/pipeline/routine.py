@@ -8,16 +8,17 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from . import diagnosis, notify
-from .archive.host import ArchiveError, ArchiveHost
-from .archive.mirror import Mirror
-from .archive.notes import note
-from .errors import InputError
-from .evidence.bundle import BUNDLES
-from .evidence.records import Device
-from .report.summary import render_summary
+from .. import notify
+from ..archive.host import ArchiveError, ArchiveHost
+from ..archive.mirror import Mirror
+from ..archive.notes import note
+from ..common.errors import InputError
+from ..common.text import printable
+from ..evidence.bundle import BUNDLES
+from ..evidence.records import Device
+from ..report.summary import render_summary
+from . import inspecting
 from .settings import Settings
-from .text import printable
 from .workflow import summary_of
 
 
@@ -96,7 +97,7 @@ def inspect(
         notify.queue(report, output, outlets.destinations, place)
 
     bundles = [bundle] if bundle else None if slices is None else _arrived(output, slices, inventory)
-    report, folder, warnings = diagnosis.inspect(
+    report, folder, warnings = inspecting.inspect(
         settings, inventory, bundles, now, history=remembers, fleet=fleet, saved=queue if remembers else None
     )
     outcome = Outcome(report, folder, troubles=[*troubles, *warnings])

@@ -2,11 +2,19 @@
 
 import pytest
 
-from ansible_collections.npuops.ascend.plugins.plugin_utils.support.secrets import masked
-from ansible_collections.npuops.ascend.plugins.plugin_utils.text import mask_secrets
+from ansible_collections.npuops.ascend.plugins.module_utils.logscan.masking import mask_secrets
 
 LINES = r"""
 export HF_TOKEN=Hush
+HF_TOKEN = Hush
+access_key='a Hush'
+{"apiKey": "Hush"}
+--api-key Hush
+['run', '--hf-token', 'Hush']
+key=Hush
+community=Hush
+hf_Hush1234567890abcdefghij
+password=a@Hush
 MOX_SK=Hush1234567 AK=Hush9999
 S3_SECRET_ACCESS_KEY=Hush123
 WANDB_API_KEY: Hush123456
@@ -52,21 +60,32 @@ HushaB3/aB3/aB3/aB3/aB3/aB3/aB3/aB3/aB3/aB3/aB3/aB3/aB3/aB3/aB3/
 
 
 @pytest.mark.parametrize("line", LINES, ids=range(len(LINES)))
-def test_a_secret_is_masked_in_the_evidence_and_in_a_finding_that_quoted_it(line):
+def test_a_secret_is_masked(line):
     assert "Hush" in line
-    assert "Hush" not in masked(line) + masked(mask_secrets(line))
-    assert masked(masked(line)) == masked(line)
+    assert "Hush" not in mask_secrets(line)
+    assert mask_secrets(mask_secrets(line)) == mask_secrets(line)
 
 
-def test_what_a_diagnosis_reads_stays():
-    text = "tokenizer: llama, max_tokens: 512, eos_token='</s>', task: 3, mask=0x1, bypass=1\n" + "0123abcd" * 8
-    assert masked(text) == text
+@pytest.mark.parametrize(
+    "text",
+    [
+        "tokenizer: llama, max_tokens: 512, max_tokens=5, eos_token='</s>', task: 3, mask=0x1, bypass=1",
+        "0123abcd" * 8,
+        "KeyError: 'lr'",
+        "[LocalRank Key Info]userRank[1]",
+        "tcp://n1:60/a",
+        '{"key": "rank_id"}',
+        "--use-token --steps 5",
+    ],
+)
+def test_what_a_diagnosis_reads_stays(text):
+    assert mask_secrets(text) == text
 
 
 def test_lines_keep_their_numbers():
-    text = masked("-----BEGIN PRIVATE KEY-----\nHush\n-----END PRIVATE KEY-----\nPassword:\nlast")
+    text = mask_secrets("-----BEGIN PRIVATE KEY-----\nHush\n-----END PRIVATE KEY-----\nPassword:\nlast")
     assert "Hush" not in text and text.split("\n")[4] == "last"
 
 
-def test_the_keys_of_object_storage_reach_no_report_either():
+def test_only_the_secret_goes():
     assert mask_secrets("AK=Hush1111 {'sk': 'Hush2222'} mask=0x12345678") == "AK=*** {'sk': '***'} mask=0x12345678"

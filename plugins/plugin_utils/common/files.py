@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import shutil
+import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -11,6 +12,7 @@ from pathlib import Path
 from typing import IO
 
 from .errors import InputError
+from .locks import lock
 from .shortages import raise_shortage, shortage_in
 
 DEFAULT_OUTPUT = "~/.npuops"
@@ -109,17 +111,14 @@ def _remove_scratch(folder: Path) -> None:
 
 @contextmanager
 def _locked(folder: Path, wait: bool = False) -> Iterator[None]:
-    """The system frees the lock of a run that is killed."""
-    try:
-        import fcntl
-    except ImportError as error:
-        raise OSError("folders cannot be locked") from error
-
+    if sys.platform == "win32":
+        raise OSError("folders cannot be locked")
     handle = os.open(folder, os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW)
     try:
         if os.fstat(handle).st_uid != os.geteuid():
             raise PermissionError("the folder is another account's")
-        fcntl.flock(handle, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
+        if not lock(handle, wait=wait):
+            raise BlockingIOError("the folder is in use")
         yield
     finally:
         os.close(handle)

@@ -8,15 +8,15 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
-from .cluster.facts import Freshness
-from .errors import InputError
-from .evidence.package import Circumstances, Package
-from .evidence.records import Device
-from .importers.inputs import Inputs
-from .report.document import Occasion
-from .rules.profile import BUILT_IN, load_profile
+from ..cluster.facts import Freshness
+from ..common.errors import InputError
+from ..evidence.package import Circumstances, Package
+from ..evidence.records import Device
+from ..importers.inputs import Inputs
+from ..report.document import Occasion
+from ..rules.profile import BUILT_IN, load_profile
+from ..site.records import Placement, PlannedLink, Site
 from .settings import Settings
-from .site.records import Placement, PlannedLink, Site
 
 
 def describe_sources(

@@ -9,14 +9,14 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from .answers import check_language, names_of
-from .durations import parse_duration
-from .errors import InputError, nearest_hint
-from .files import output_folder
-from .report.baseline import check_baseline_path
-from .rules.profile import Profile, load_profile
-from .site.files import read_site
-from .site.records import Site
+from ..common.answers import check_language, names_of
+from ..common.durations import parse_duration
+from ..common.errors import InputError, nearest_hint
+from ..common.files import output_folder
+from ..report.baseline import check_baseline_path
+from ..rules.profile import Profile, load_profile
+from ..site.files import read_site
+from ..site.records import Site
 
 DEFAULT_MAX_AGE = "6h"
 DEFAULT_KEEP = 90 * 86400

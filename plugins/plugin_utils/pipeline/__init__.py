@@ -1,0 +1,1 @@
+"""Runs the steps in order. The plugins and the command come in here."""

@@ -1,0 +1,84 @@
+"""An inspection: which evidence it judges, and what it leaves in the history."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ..common.cores import gc_paused
+from ..common.errors import InputError
+from ..common.files import scratch_folder
+from ..evidence.bundle import list_bundles, read_bundle
+from ..evidence.records import Device, VisitRef
+from ..history.retention import expire
+from ..importers.inputs import Inputs, read_inputs
+from ..jobs.keywords import keywords
+from ..parsers.captures import parsing_once
+from ..report.document import Occasion
+from ..report.store import save_report
+from ..report.wording import say
+from .intake import expect, require_evidence
+from .judging import Round, judge_run
+from .settings import Settings
+
+MOST_EARLIER_BUNDLES = 64
+
+
+class Inspected(NamedTuple):
+    report: dict[str, Any]
+    folder: Path
+    warnings: list[str]
+
+
+@gc_paused()
+@parsing_once()
+def inspect(
+    settings: Settings,
+    inventory: Sequence[Device] = (),
+    bundles: Sequence[Path] | None = None,
+    now: float | None = None,
+    *,
+    history: bool = True,
+    fleet: Collection[str] = (),
+    saved: Callable[[dict[str, Any], Path], object] | None = None,
+) -> Inspected:
+    """Judge, compare with the history, save the report, call `saved`, record the run and expire old ones.
+
+    `bundles` were just collected: only their devices and the inventory's are judged, and earlier bundles only fill in.
+    Without them it judges the inputs, or else all that was collected. `fleet` is the inventory before any limit.
+    """
+    now = time.time() if now is None else now
+    collected = bundles is not None or not settings.inputs
+    stored = list_bundles(settings.output)[-MOST_EARLIER_BUNDLES:] if collected else []
+    with scratch_folder() as scratch:
+        paths = [*settings.inputs, *(stored if bundles is None else bundles)]
+        inputs = read_inputs(paths, scratch, keywords(settings.profile))
+        if not collected:
+            require_evidence(inputs, settings)
+        expect(inputs, inventory, now if bundles is not None else None)
+        if bundles:
+            inputs.visits += list(_earlier_visits(inputs, stored))
+            inputs.paths += [bundle for bundle in stored if bundle not in paths]
+        occasion, place = Occasion("inspect", now), Round(history, collected, fleet)
+        report, comparison = judge_run(inputs, settings, occasion, inventory, place, notes_waivers=True)
+    folder, warnings = save_report(report, settings.output), []
+    if saved:
+        saved(report, folder)
+    if comparison:
+        try:
+            comparison.record(settings.output, settings.keep)
+        except InputError as error:
+            warnings.append(say(settings.language, "history", "not_recorded", error=error))
+        expire(settings.output, now, settings.keep)
+    return Inspected(report, folder, warnings)
+
+
+def _earlier_visits(inputs: Inputs, bundles: Sequence[Path]) -> Iterator[VisitRef]:
+    """They name the far end of a link that is down now. One that cannot be read is no fault of this run."""
+    times = {visit.device.name: visit.time for visit in inputs.visits if visit.time is not None}
+    for bundle in bundles:
+        with suppress(InputError):
+            yield from (ref for ref in read_bundle(bundle) if (ref.time or 0) < times.get(ref.device.name, 0))
