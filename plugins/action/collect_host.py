@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from ..plugin_utils.collect.hosts import FROZEN, read_tables, visit_host
+from ..plugin_utils.collect.hosts import FROZEN, prepare_for_forks, visit_host
 from ..plugin_utils.collect.progress import say
 from ..plugin_utils.collect.run import Run
 from ..plugin_utils.common.errors import InputError
@@ -17,7 +17,7 @@ from ._collecting import CollectAction
 from ._host import HostAction
 
 # Ansible imports an action once, and then forks for each host.
-read_tables()
+prepare_for_forks()
 
 
 class ActionModule(HostAction, CollectAction):

@@ -14,8 +14,8 @@ import shlex, shutil, signal, socket, subprocess, sys, tempfile, traceback, typi
 compiled = functools.lru_cache(None)(compile)
 for line in iter(sys.stdin.readline, ""):
     program, environment, output = json.loads(line)
-    for packed in re.findall(r'b64decode."(.*?)"', program):
-        for name, source in json.loads(zlib.decompress(base64.b64decode(packed)))[0].items():
+    for packed in re.findall(r'sources = unpack."(.*?)"', program):
+        for name, source in json.loads(zlib.decompress(base64.b64decode(packed))).items():
             compiled(source, name, "exec")
     child = os.fork()
     if child == 0:

@@ -9,7 +9,7 @@
 #   keep     store only the lines that match
 #   log      the output is a log: log lines belong in it, and may quote commands that hold secrets
 #   rows     `then` runs only if the output has a line that matches
-#   ports    `run` is repeated for each {port} that this pattern finds in earlier output
+#   ports    `run` is repeated for each {port} that this pattern finds in the output of the commands that hold `listed_by`
 #   targets  also for the ports that unanswered HCCS requests were meant for
 
 bmc:
@@ -88,6 +88,7 @@ switch:
         - run: display qos port-credit back-pressure statistics
     - run: display optical-module interface {port}
       ports: '(?im)^ *(?:Port +)?(\S+) +transceiver (?:diagnostic )?information'
+      listed_by: transceiver
   # On an L1 switch, last, and only for the ports that the HCCS tables have flagged.
   max_chip_commands: 400
   chip_commands:

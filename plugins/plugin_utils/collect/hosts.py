@@ -19,7 +19,7 @@ from .gate import PATIENCE, Credential, Gate, Turn, login_credentials
 from .job_logs import log_captures, log_plan, log_table, note_shared, shared_so_far
 from .logins import Login
 from .options import DeviceOptions
-from .payload import READY, TRIAL, build_deep_program, build_program, captures_of, host_table, read_report
+from .payload import READY, TRIAL, build_deep_program, build_program, captures_of, host_table, pack_ahead, read_report
 from .refusals import require_not_refused
 from .run import Deadline, Run
 from .scrub import scrub_visit
@@ -51,10 +51,11 @@ class HostAccess:
     become_password: str | None = field(default=None, repr=False)
 
 
-def read_tables() -> None:
+def prepare_for_forks() -> None:
     """To be called before forking, so that no fork has to."""
     host_table()
     log_table()
+    pack_ahead()
 
 
 def visit_host(run: Run, device: Device, access: HostAccess) -> Visit:

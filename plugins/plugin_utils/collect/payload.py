@@ -7,6 +7,7 @@ import json
 import re
 import zlib
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -34,7 +35,10 @@ print("{READY}")
 sys.stdout.flush()
 """
 _LOADER = """import base64, importlib, importlib.util, json, zlib
-sources, entry, plan = json.loads(zlib.decompress(base64.b64decode("{packed}")))
+def unpack(text):
+    return json.loads(zlib.decompress(base64.b64decode(text)))
+sources = unpack("{sources}")
+entry, plan = unpack("{call}")
 class Importer:
     def find_spec(self, name, path=None, target=None):
         if name in sources:
@@ -73,7 +77,15 @@ def _plan(options: DeviceOptions, time_limit: float) -> dict[str, Any]:
 
 
 def _pack(modules: tuple[str, ...], plan: dict[str, Any]) -> str:
-    return pack([*(f"probe.{name}" for name in modules), "logscan"], f"probe.{modules[-1]}", plan)
+    return pack(_parts(modules), f"probe.{modules[-1]}", plan)
+
+
+def _parts(modules: tuple[str, ...]) -> tuple[str, ...]:
+    return (*(f"probe.{name}" for name in modules), "logscan")
+
+
+def pack_ahead() -> None:
+    _sources(_parts(_MODULES))
 
 
 def pack(parts: Iterable[str], entry: str, plan: dict[str, Any]) -> str:
@@ -81,14 +93,22 @@ def pack(parts: Iterable[str], entry: str, plan: dict[str, Any]) -> str:
 
     It holds the `parts` of module_utils: packages, such as `logscan`, and single modules, such as `probe.runner`.
     """
+    return TRIAL + _LOADER.format(sources=_sources(tuple(parts)), call=_encoded([f"{_PACKAGE}.{entry}", plan]))
+
+
+@cache
+def _sources(parts: tuple[str, ...]) -> str:
     sources = {_PACKAGE: ""}
     for part in parts:
         package, _, module = part.partition(".")
         sources[f"{_PACKAGE}.{package}"] = ""
         for path in sorted((_HOST_CODE / package).glob(f"{module or '[!_]*'}.py")):
             sources[f"{_PACKAGE}.{package}.{path.stem}"] = path.read_text("utf-8")
-    packed = base64.b64encode(zlib.compress(json.dumps([sources, f"{_PACKAGE}.{entry}", plan]).encode())).decode()
-    return TRIAL + _LOADER.format(packed=packed)
+    return _encoded(sources)
+
+
+def _encoded(value: object) -> str:
+    return base64.b64encode(zlib.compress(json.dumps(value).encode())).decode()
 
 
 def read_report(stdout: str) -> dict[str, Any] | None:

@@ -90,7 +90,8 @@ class Script:
                 self._take(follow_up)
 
     def _take_per_port(self, step: Step) -> None:
-        names = [name for capture in self._captures for name in re.findall(step["ports"], capture.output)]
+        listings = (capture.output for capture in self._captures if step["listed_by"] in capture.command)
+        names = [name for listing in listings for name in re.findall(step["ports"], listing)]
         for port in dict.fromkeys(name for name in names if re.fullmatch(PORT, name)):
             capture = self._ask({"run": step["run"].format(port=port)})
             self._store(capture)

@@ -2,6 +2,7 @@
 
 Output is gathered as bytes and decoded once, since a character can be split between reads. It counts
 from the echo of its command, so nothing that arrives late is taken for the next command's.
+Patterns start with a line end where they can, which is found many times faster than `^`.
 """
 
 from __future__ import annotations
@@ -22,7 +23,8 @@ _TAIL = 2048
 _MAX_QUESTIONS = 5
 _INTERRUPT = "\x03"
 _ESCAPE = rb"\x1b\[[0-?]*[ -/]*[@-~]"
-_NOISE = re.compile(_ESCAPE + rb"|[\r\0\x07]")
+_SILENT = b"\r\0\x07"
+_NOISE = re.compile(_ESCAPE + b"|[" + _SILENT + b"]")
 _ERASED_PAGER = re.compile(rb" *---- More ----\x1b\[\d+D *\x1b\[\d+D")
 _WRAP_WIDTH = 80
 
@@ -176,7 +178,7 @@ class Shell:
         # A log line that follows the prompt does not make the device print the prompt again.
         log = self._dialect.log_line
         after = rb"(?:\s*" + log.encode() + rb"[^\n]*\n(?:(?![<\[])[^\n]*\n)*)?" if log else b""
-        found = re.search(rb"(?:\A|\n) *(" + prompts + rb") ?" + after + rb"\Z", self._tail())
+        found = re.search(rb"\n *(" + prompts + rb") ?" + after + rb"\Z", b"\n" + self._tail())
         return found.group(1) if found else None
 
     def _ends_with(self, pattern: str) -> bool:
@@ -186,7 +188,9 @@ class Shell:
     def _tail(self) -> bytes:
         """The end of what has arrived since we last typed something."""
         start = max(self._answered, len(self._buffer) - _TAIL)
-        return _NOISE.sub(b"", _ERASED_PAGER.sub(b"", bytes(self._buffer[start:])))
+        tail = bytes(self._buffer[start:])
+        tail = _ERASED_PAGER.sub(b"", tail) if b"More" in tail else tail
+        return _NOISE.sub(b"", tail) if b"\x1b" in tail else tail.translate(None, _SILENT)
 
     def _output(self, line: str, complete: bool) -> str:
         echo = _echo(line).search(self._buffer)
@@ -199,7 +203,7 @@ class Shell:
         return text[: text.rfind("\n") + 1]
 
     def _without_log_lines(self, text: str) -> str:
-        if not self._dialect.log_line or not re.search(f"(?m)^{self._dialect.log_line}", text):
+        if not self._dialect.log_line or not re.search(f"\n{self._dialect.log_line}", f"\n{text}"):
             return text
         kept: list[str] = []
         wrapped = False

@@ -20,6 +20,8 @@ _PLAIN = b"\t\n" + bytes(range(0x20, 0x7F))
 
 def decode(data: bytes) -> str:
     """Decode UTF-8, UTF-16 with a byte-order mark, or GBK; what fits none keeps its readable part."""
+    if data.isascii():
+        return data.decode("ascii")
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return data.decode("utf-16", "replace")
     for encoding in ("utf-8-sig", "gb18030"):

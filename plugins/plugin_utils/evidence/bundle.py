@@ -57,8 +57,7 @@ def write_visit(bundle: Path, visit: Visit) -> None:
             }
         )
         lines += output
-    text = "".join(line + "\n" for line in lines)
-    write_text(log, text)
+    write_text(log, "\n".join([*lines, ""]))
     record = {
         "device": visit.device.name,
         "time": visit.time,

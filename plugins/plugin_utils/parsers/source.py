@@ -47,7 +47,7 @@ _HOW_TO_QUIT = re.compile(r".{0,40}(?:input|press|enter) .?q.? to (?:quit|exit)[
 # ascend-dmi's question ends in no newline, so the answer or the output may follow on its line.
 _QUESTION = re.compile(r"This test will affect[^\n]{0,300}?\([Yy]/[Nn]\):? ?(?:(?:[Yy](?:es)?|[Nn]o?)(?![a-z]))?")
 _SUCCESS = re.compile(r"(?:cmd|command) executed? success", re.I)
-_ZEROS = str.maketrans("123456789", "0" * 9)
+_ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
 _RULE = re.compile(r"[-=+| ]+")
 
 
@@ -226,7 +226,7 @@ class Source:
 
 def _is_all_data(lines: list[tuple[int, str]], speaker: str) -> bool:
     """No sign of noise or of an error depends on which digits a line has, so readings do not make it a new line."""
-    forms = "\n".join(map(itemgetter(1), lines)).translate(_ZEROS).split("\n")
+    forms = "\n".join(map(itemgetter(1), lines)).encode("utf-8", "replace").translate(_ZEROS).decode().split("\n")
     return all(map(_data_test(speaker), forms))
 
 
