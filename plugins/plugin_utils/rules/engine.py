@@ -11,7 +11,7 @@ from ..common.cores import count_cores, spread
 from .bmcs import BmcFindings, judge_bmc
 from .findings import Finding, Place
 from .hccs import judge_traffic, judge_xpu_link
-from .hosts import judge_host
+from .hosts import join_untied_l1s, judge_host
 from .links import judge_link
 from .profile import Profile
 from .shared import Failing, blame_shared_parts
@@ -37,6 +37,7 @@ def judge(cluster: Cluster, profile: Profile) -> list[Finding]:
     touching = _by_device(roots)
     for name, host in cluster.hosts.items():
         roots += judge_host(host, profile, of_host[name], touching[name])
+    join_untied_l1s(cluster.switches, _still_roots(roots))
     # After the hosts, since two lost chips explain a switch's dark module better than it does them.
     roots += blame_shared_modules(cluster, failing)
     link_roots = [root for found in on_link.values() for root in found]

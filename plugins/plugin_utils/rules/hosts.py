@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Mapping
 
-from ..cluster.model import Host, Npu
+from ..cluster.model import Host, Npu, Switch
 from .bmcs import BmcFindings
 from .findings import Finding, Place, one_root
 from .npus import judge_driver, judge_npu, missing_npus, reports_link_only
@@ -73,18 +74,44 @@ def _join_npu_and_links(npu: Npu, signs: list[Finding], links: list[Finding], ab
     if network:
         network[0].explain(sign for sign in signs if sign in about_link or reports_link_only(sign, npu))
     for degraded in (sign for sign in signs if sign.rule == "hccs.degraded" and hccs):
-        # The chip does not say which of its links it means, so the switch's finding names the port.
-        first = next((root for root in hccs if root.rule == "link.lanes_lost"), hccs[0])
-        if first.rule == "link.lanes_lost":
-            degraded.peer, degraded.action = first.place, first.action
-            degraded.explain([first])
-        else:
-            first.explain([degraded])
+        _join_degraded(degraded, hccs)
     for root in one_root(
         sign for sign in signs if not sign.explained and sign.rule != "hccs.degraded" and sign not in about_link
     ):
         if root.severity == "critical" and root.rule != "npu.hbm_ecc":
             root.explain(down)
+
+
+def _join_degraded(degraded: Finding, hccs: list[Finding]) -> None:
+    """The chip does not say which of its links it means, so the switch's finding names the port."""
+    first = next((root for root in hccs if root.rule == "link.lanes_lost"), hccs[0])
+    if first.rule == "link.lanes_lost":
+        degraded.peer, degraded.action = first.place, first.action
+        degraded.explain([first])
+    else:
+        first.explain([degraded])
+
+
+def join_untied_l1s(switches: Mapping[str, Switch], roots: list[Finding]) -> None:
+    """An L1 that could serve several hosts shares a fault with the only one whose same chip complains of HCCS."""
+    degraded = {root.place: root for root in roots if root.rule == "hccs.degraded" and not root.peer}
+    seen: dict[Place, list[Finding]] = defaultdict(list)
+    for root in roots:
+        for place in (root.place, root.peer) if root.is_fault and _on_hccs(root) else ():
+            if place and place.device in switches:
+                seen[place].append(root)
+    fitting = {
+        place: [
+            chip
+            for host in switches[place.device].host_candidates
+            if (chip := Place(host, place.component)) in degraded
+        ]
+        for place in seen
+    }
+    claims = Counter(chip for chips in fitting.values() for chip in chips)
+    for place, chips in fitting.items():
+        if len(chips) == 1 and claims[chips[0]] == 1:
+            _join_degraded(degraded[chips[0]], seen[place])
 
 
 def _on_hccs(root: Finding) -> bool:

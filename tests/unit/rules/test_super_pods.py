@@ -134,6 +134,21 @@ def test_a_server_index_that_two_pods_share_ties_nothing_until_one_host_is_known
     }
 
 
+@pytest.mark.parametrize(
+    ("complaining", "failing", "count"), [("a", "a", 1), ("ab", "a", 3), ("a", "ab", 3), ("c", "a", 2)]
+)
+def test_an_untied_l1_s_fault_joins_the_complaint_of_the_only_host_that_fits(complaining, failing, count):
+    lanes = {"npu-smi info -t hccs -i 1 -c 0": "hccs health status : NOK\nhccs lane mode : [4 4 4 2 4 4 4]\n"}
+    chips = {"npu-smi info -m": "NPU ID  Chip ID  Chip Logic ID  Chip Phy-ID  Chip Name\n1  0  2  2  Ascend910\n"}
+    hosts = [
+        a3_host(index, pod, name, chips | (lanes if name in complaining else {}))
+        for name, index, pod in (("a", 0, 0), ("b", 0, 1), ("c", 1, 0))
+    ]
+    report = report_on(*hosts, *(l1([OF_NPU_2] * (pod in failing), name=f"l1-{pod}") for pod in "ab"))
+    assert len([root for root in roots(report) if root[0].startswith("hccs.")]) == count
+    assert set(complaining) <= set(report["drain"])
+
+
 def test_the_port_map_runs_from_xpu_to_switch_chip():
     links = report_on(a3_host(), l1())["links"]
     assert len(links) == 132
