@@ -12,6 +12,7 @@ from typing import NamedTuple
 ROOT = Path(__file__).resolve().parents[2]
 _COMMAND = "from ansible_collections.npuops.ascend.plugins.plugin_utils.cli.main import main; raise SystemExit(main())"
 _SAMPLE_SECONDS = 0.1
+_BASELINE_SECONDS = 3
 
 
 class Cost(NamedTuple):
@@ -21,15 +22,23 @@ class Cost(NamedTuple):
 
 
 def read_and_split(folder):
-    """The CPU seconds that it takes, and the lines."""
-    began, lines = time.process_time(), 0
+    """The CPU seconds that one pass takes, and the lines. A shared machine's speed varies, so short passes repeat."""
+    began, passes = time.process_time(), 0
+    while time.process_time() < began + _BASELINE_SECONDS:
+        lines = _one_pass(folder)
+        passes += 1
+    return (time.process_time() - began) / passes, lines
+
+
+def _one_pass(folder):
+    lines = 0
     for path in folder.rglob("*"):
         if path.is_file():
             with path.open(encoding="utf-8") as stream:
                 for line in stream:
                     line.split()
                     lines += 1
-    return time.process_time() - began, lines
+    return lines
 
 
 def diagnose(inputs, output):

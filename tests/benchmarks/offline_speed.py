@@ -33,7 +33,8 @@ def measure(hosts, folder, runs):
         cost, report = diagnose(dump, folder / "output")
         baselines.append(read_and_split(dump))
         costs.append(cost)
-    (baseline, lines), cost = statistics.median_low(baselines), Cost(*map(statistics.median, zip(*costs)))
+    baseline, lines = statistics.median(seconds for seconds, _ in baselines), baselines[0][1]
+    cost = Cost(*map(statistics.median, zip(*costs)))
     marks, ratio = score(answers, report), cost.cpu / baseline
     figures = (f"{size / 1e6:.0f}", f"{lines:,}", f"{baseline:.3f}", f"{cost.cpu:.1f}", f"{ratio:.0f}")
     faults = f"{len(marks.found)}/{len(answers['faults'])}"

@@ -101,8 +101,12 @@ def _switch_named_by(line: str) -> str | None:
 
 def _command_in(line: str, switches: set[str]) -> tuple[str, str | None] | None:
     """The command on this line, and the device that its prompt names."""
-    if not (_PROMPT_SIGN.search(line) or _FIRST_WORD.match(line) or line[:1].islower()):
-        return None
+    if _PROMPT_SIGN.search(line):
+        return _after_prompt(line, switches) or _bare_command(line)
+    return _bare_command(line) if _FIRST_WORD.match(line) or line[:1].islower() else None
+
+
+def _after_prompt(line: str, switches: set[str]) -> tuple[str, str | None] | None:
     if match := _SHELL_PROMPT.match(line):
         name = match["bracketed"] or match["plain"] or match["suse"]
         return line[match.end() :].strip(), name
@@ -115,6 +119,10 @@ def _command_in(line: str, switches: set[str]) -> tuple[str, str | None] | None:
             return line[match.end() :].strip(), min(names, key=len) if match["system"] else view
     if (match := _ANY_PROMPT.match(line)) and not line.startswith("for") and identify(line[match.end() :]):
         return line[match.end() :], None
+    return None
+
+
+def _bare_command(line: str) -> tuple[str, None] | None:
     prompt = _BARE_PROMPT.match(line)
     command = line[prompt.end() :] if prompt else line
     starts_like_one = command[:1].islower() or command.startswith("/") or command[:3].lower() == "dis"
