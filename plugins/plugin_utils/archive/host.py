@@ -101,7 +101,13 @@ def read_archive(url: str | None, key: str | None = None, known_hosts: str | Non
     except ValueError as error:
         raise InputError(f"ANSIBLE_SSH_ARGS cannot be read: {error}; correct its quotes") from None
     if known_hosts:
-        path = os.path.expanduser(known_hosts).replace("%", "%%")
-        arguments = ["-o", f'UserKnownHostsFile="{path}"', "-o", "StrictHostKeyChecking=yes", *arguments]
+        # In the user's file, only OpenSSH 8.4 and later read % and ${} as tokens. In the global one, none does.
+        files = [
+            "-o",
+            f'GlobalKnownHostsFile="{os.path.expanduser(known_hosts)}"',
+            "-o",
+            "UserKnownHostsFile=/dev/null",
+        ]
+        arguments = [*files, "-o", "StrictHostKeyChecking=yes", *arguments]
     target = Target(found["v6"] or found["host"], port or None, arguments=tuple(arguments))
     return ArchiveHost(url, target, Login(found["user"], key_file=key or None), re.sub("^/~", "~", found["folder"]))

@@ -40,7 +40,11 @@ printf '%s\\n' "$answer"
 _ROWS, _COLUMNS = 200, 400
 _MAX_STDERR = 65536
 _DEAD = (Problem.NO_ANSWER, Problem.CONNECTION_REFUSED, Problem.UNKNOWN_NAME)
-_JUMP_HOST_HUNG_UP = re.compile(r"(?s)Connection (?:closed|reset) by (?!UNKNOWN|remote host|peer).*by UNKNOWN")
+# The ssh that reaches the jump host complains, and then ours. Older clients do not name the peer.
+_JUMP_HOST_HUNG_UP = re.compile(
+    r"(?s)Connection (?:closed|reset) by (?!UNKNOWN|remote host|peer).*by UNKNOWN"
+    r"|_exchange_identification: .*_exchange_identification: "
+)
 CROWDED_OUT = "the jump host hung up before the login; lower ascend_sessions, or raise its MaxStartups"
 
 _running: set[SshProcess] = set()
