@@ -7,6 +7,7 @@ import os
 import re
 import signal
 import sys
+import tempfile
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
@@ -16,6 +17,7 @@ from queue import SimpleQueue
 from typing import Any
 
 from ..common.files import scratch_folder
+from ..common.shortages import shortage_in
 
 _ASKS_OR_LISTS = re.compile(r"-[bCD]*[kKJv].*|--(?:ask|vault|step|verb|list|syntax).*|(?:.*=)?-|.*/dev/stdin")
 _ASKING_SETTINGS = ("DEFAULT_ASK_PASS", "DEFAULT_BECOME_ASK_PASS", "DEFAULT_ASK_VAULT_PASS", "DEFAULT_VERBOSITY")
@@ -42,8 +44,14 @@ def run(
     from ansible_runner.config.command import CommandConfig
     from ansible_runner.runner import Runner
 
+    shortage: OSError | None = None
+
     def on_event(event: dict[str, Any]) -> bool:
-        show(event.get("event", ""), event.get("stdout", ""))
+        nonlocal shortage
+        # Each event passes through a file. Without room for it, all that follows is tracebacks.
+        shortage = shortage or _lack_of_room(scratch)
+        if not shortage:
+            show(event.get("event", ""), event.get("stdout", ""))
         return False  # Do not store it.
 
     with scratch_folder() as scratch:
@@ -71,7 +79,19 @@ def run(
             raise SystemExit(128 + number)
     if signals:
         raise KeyboardInterrupt
+    if shortage and status:
+        raise shortage
     return 1 if status is None else int(status)
+
+
+def _lack_of_room(scratch: Path) -> OSError | None:
+    """A write is tried, since some file systems never report free space."""
+    try:
+        with tempfile.TemporaryFile(buffering=0, dir=scratch) as trial:
+            trial.write(b".")
+    except OSError as error:
+        return error if shortage_in(error) else None
+    return None
 
 
 @contextmanager

@@ -10,7 +10,7 @@ from functools import partial
 import pytest
 
 from ansible_collections.npuops.ascend.plugins.plugin_utils.campaign.state import locked
-from ansible_collections.npuops.ascend.plugins.plugin_utils.cli import online
+from ansible_collections.npuops.ascend.plugins.plugin_utils.cli import online, runner
 from ansible_collections.npuops.ascend.plugins.plugin_utils.cli.main import main
 from ansible_collections.npuops.ascend.plugins.plugin_utils.common.files import scratch_folder
 from ansible_collections.npuops.ascend.plugins.plugin_utils.evidence.bundle import create_bundle, pack_bundle
@@ -72,6 +72,17 @@ def test_a_full_temporary_folder_stops_a_playbook_before_it_starts(place, monkey
     monkeypatch.setattr(online, "_configuration", dict)
     status, text = npuops("collect", "--output", place / "out", before=partial(small_disk, place / "tmp", 65536))
     assert status == 2 and text.startswith(f"npuops: cannot write {place / 'tmp'}: No space left"), text
+
+
+def test_a_temporary_folder_that_fills_during_a_playbook_gives_one_error(place):
+    fills = f"cat /dev/zero > {place / 'tmp/filler'} 2>/dev/null; echo 'Traceback (most recent call last):'; exit 250"
+
+    def run():
+        small_disk(place / "tmp", 1 << 20)
+        return runner.run(["/bin/sh", "-c", fills], {}, {}, lambda _, text: print(text))
+
+    status, text = in_child(run)
+    assert status == 2 and text.startswith("npuops: No space left on device; free some space"), text
 
 
 @pytest.mark.parametrize("room", [0, 3, 20])
