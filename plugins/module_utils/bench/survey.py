@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -44,7 +43,6 @@ def survey(settings: dict[str, Any]) -> dict[str, Any]:
         "results": rows_of(results),
         "generation": generation,
         "cards": cards,
-        "is_root": os.geteuid() == 0,
         "ascend_dmi": tools.find("ascend-dmi"),
         "cann": software.cann_path,
         "mpi": mpi,

@@ -1,1 +1,1 @@
-"""Telling and filtering job logs, on hosts and on the controller. It needs only the standard library of Python 3.7."""
+"""Telling, filtering and masking logs, on hosts and on the controller. It needs only Python 3.7's standard library."""

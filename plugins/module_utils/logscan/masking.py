@@ -8,23 +8,31 @@ from __future__ import annotations
 import re
 from typing import Match
 
-_QUOTED = r"""\\?"[^"\n]{0,4096}"|'[^'\n]{0,4096}'"""
-_BARE = r"""(?:[^\s'"]|['"](?=\w)){0,4096}[^\s'",;)}\]]"""
-_VALUE = rf"""(?P<secret>{_QUOTED}|["']?{_BARE})"""
+_QUOTED = r"""\\?"[^"\n]{0,4096}"|'[^'\n]{0,4096}'|["'][^\s"')][^"'\n]{0,4096}(?![^\n])"""
+"""The last form is that of a line that was cut."""
+_BARE = r"""(?:(?![,;&]\w{1,40}[=\[])[^\s'"]|['"](?=[^\s'",;:)}\]])){0,4096}[^\s'",;&)}\]]"""
+"""It ends where the next `name=` of a list begins."""
+_VALUE = rf"""(?!\w{{1,40}}Error: )(?P<secret>{_QUOTED}|["']?(?:(?:bearer|basic) )?{_BARE})"""
 _NAME = (
     r"(?:pass(?:w(?:or)?d|phrase)|secret|community)\w{0,20}|credentials?|signature(?==)|密码|口令|密钥|令牌"
-    r"|(?<![be]os_)(?<!pad_)(?<!unk_)(?<!per.)token|(?:api|access|secret|private|account|auth)[-_ ]?key(?:[-_]?id)?"
-    r"|(?<![a-z0-9])(?:[as]k|sig(?==)|key(?= ?=))|(?<=_)(?:pwd|pass)"
+    r"|(?<!(?<![a-z])(?:[be]os_|pad_|unk_|per.))token|authorization"
+    r"|(?:api|access|secret|private|account|auth)[-_ ]?key(?:[-_]?id)?"
+    r"|(?<![a-z0-9])(?:[as]k|key(?:_?value)?(?=\d? ?=))|(?<=[?&])sig(?==)"
+    r"""|(?<=_)(?:pwd|pass(?! ?:)|(?-i:PASS)|key(?=\\?["']:))"""
 )
 _FORMS = (
     # What the text must hold in lower case, since that is far quicker to look for; and the pattern.
     ("private key", r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----(?P<secret>[^-]{1,8192})"),
-    ("authorization|cookie", r"""\b(?:authorization|cookie)\\?["']? ?[:=] ?\\?["']?(?P<secret>[^'"\\\n]+)"""),
+    (
+        "authorization|cookie",
+        r"""(?:\bcookie|authorization(?![:=] ?[^\s,'"]{1,99},))\\?["']? ?[:=] ?\\?["']?(?P<secret>[^'"\\\n]+)""",
+    ),
     ("bearer", r"\bbearer (?P<secret>[\w.~+/=*-]{12,})"),
     ("://", r"://[^\s/:@]{0,64}:(?P<secret>[^\s/]{1,256})(?=@)"),
     ("://", r"://(?P<secret>[\w-]{16,256})(?=@)"),
     (
-        r"""pass|pwd|secret|community|credential|sig=|signature=|token|key|k\d?\\?["']? ?[:=：]|密|口令|令牌""",
+        r"pass|pwd|secret|authorization|community|credential|sig=|signature=|token|key|密|口令|令牌"
+        r"""|k\d?\\?["']? ?[:=：]""",
         rf"""(?:{_NAME})\d?\\?["']? ?[:=：][ \t]{{0,16}}{_VALUE}""",
     ),
     ("pass|secret|token|key", rf"<(?:{_NAME})>(?P<secret>[^<\n]+)"),

@@ -48,9 +48,10 @@ def run(
 
     def on_event(event: dict[str, Any]) -> bool:
         nonlocal shortage
-        # Each event passes through a file. Without room for it, all that follows is tracebacks.
-        shortage = shortage or _lack_of_room(scratch)
-        if not shortage:
+        # Each event passes through a file. Without room for it, Ansible prints only tracebacks.
+        if lack := _lack_of_room(scratch):
+            shortage = lack
+        else:
             show(event.get("event", ""), event.get("stdout", ""))
         return False  # Do not store it.
 

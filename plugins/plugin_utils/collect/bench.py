@@ -79,7 +79,6 @@ class Survey:
     captures: list[Capture] = field(default_factory=list)
     generation: str | None = None
     cards: list[list[dict[str, int]]] = field(default_factory=list)
-    is_root: bool = False
     ascend_dmi: str | None = None
     cann: str | None = None
     mpi: str | None = None

@@ -15,6 +15,7 @@ _WRAPPED_ECHO = " \x1b[1D"
 _ESCAPE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[()][0-9A-B]|[=>])")
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ufeff]")
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNFIT_FOR_FILES = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 _PLAIN = b"\t\n" + bytes(range(0x20, 0x7F))
 
 
@@ -54,6 +55,11 @@ def printable(text: str) -> str:
 
 def printable_lines(text: str) -> str:
     return "\n".join(map(printable, text.split("\n")))
+
+
+def fit_for_a_document(text: str, stand_in: str) -> str:
+    """Controls and marks of direction could hide or reorder text, and XML forbids the rest. Tabs and line ends stay."""
+    return _UNFIT_FOR_FILES.sub(stand_in, text)
 
 
 def cells(text: str) -> int:

@@ -7,11 +7,12 @@ import io
 import re
 from typing import Any
 
+from ..common.text import fit_for_a_document
 from .wording import PHRASES, say
 
 MAX_CELL = 32_000
 """Excel holds 32,767 characters in a cell, and breaks the row on more."""
-_UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+
 _ADDRESS = re.compile(r"(?:[0-9]{1,3}\.){3}[0-9]{1,3}")
 _FORMULA_START = re.compile(r"\s*[=+\-@＝＋－＠]")
 _NUMBER_LIKE = re.compile(r"[\d.,/:\- ]+(?:[eE][-+]?\d+)?")
@@ -66,7 +67,7 @@ def as_csv_cell(cell: str) -> str:
 def printable(cell: str) -> str:
     """Text that fits a cell, with spaces for what would steer a terminal or break XML."""
     if not cell.isprintable():
-        cell = _UNPRINTABLE.sub(" ", cell)
+        cell = fit_for_a_document(cell, " ")
     if len(cell) > MAX_CELL // 2:
         # Excel counts in UTF-16.
         units = cell.encode("utf-16-le")

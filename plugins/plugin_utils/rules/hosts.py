@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Mapping
 
 from ..cluster.model import Host, Npu, Switch
@@ -93,25 +93,26 @@ def _join_degraded(degraded: Finding, hccs: list[Finding]) -> None:
 
 
 def join_untied_l1s(switches: Mapping[str, Switch], roots: list[Finding]) -> None:
-    """An L1 that could serve several hosts shares a fault with the only one whose same chip complains of HCCS."""
-    degraded = {root.place: root for root in roots if root.rule == "hccs.degraded" and not root.peer}
-    seen: dict[Place, list[Finding]] = defaultdict(list)
+    """Lanes that an L1 of unknown host has lost to a chip are those that the same chip of one possible host misses.
+
+    That holds only if every possible host's L1 was read, and no other of these L1s and chips has a fault there.
+    """
+    at: dict[Place | None, list[Finding]] = defaultdict(list)
     for root in roots:
-        for place in (root.place, root.peer) if root.is_fault and _on_hccs(root) else ():
-            if place and place.device in switches:
-                seen[place].append(root)
-    fitting = {
-        place: [
-            chip
-            for host in switches[place.device].host_candidates
-            if (chip := Place(host, place.component)) in degraded
-        ]
-        for place in seen
-    }
-    claims = Counter(chip for chips in fitting.values() for chip in chips)
-    for place, chips in fitting.items():
-        if len(chips) == 1 and claims[chips[0]] == 1:
-            _join_degraded(degraded[chips[0]], seen[place])
+        for place in {root.place, root.peer} if root.is_fault else ():
+            at[place].append(root)
+    for lost in (root for root in roots if root.rule == "link.lanes_lost" and root.is_fault):
+        hosts = switches[lost.place.device].host_candidates if lost.place.device in switches else []
+        if not (hosts and lost.peer and lost.peer.device == lost.place.device):
+            continue
+        l1s = [name for name, l1 in switches.items() if l1.host_candidates == hosts and _has_lane_counts(l1)]
+        others = [root for name in (*hosts, *l1s) for root in at[Place(name, lost.peer.component)] if root is not lost]
+        if len(l1s) >= len(hosts) and [root.rule for root in others] == ["hccs.degraded"]:
+            _join_degraded(others[0], [lost])
+
+
+def _has_lane_counts(switch: Switch) -> bool:
+    return any(port.width for port in switch.ports.values())
 
 
 def _on_hccs(root: Finding) -> bool:

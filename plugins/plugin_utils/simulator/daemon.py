@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import asyncio
-import fcntl
 import json
 import os
 import resource
@@ -13,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from ..common.errors import InputError
+from ..common.locks import lock
 from .cluster import build_cluster
 from .folder import Files
 from .spec import Spec
@@ -43,7 +43,7 @@ def main() -> None:
 def _claim(files: Files) -> None:
     """Lock the pid file until the process ends."""
     handle = os.open(files.pid_path, os.O_WRONLY | os.O_CREAT, 0o600)
-    fcntl.flock(handle, fcntl.LOCK_EX)
+    lock(handle)
     os.write(handle, f"{os.getpid()}\n".encode())
 
 

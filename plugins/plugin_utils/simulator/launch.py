@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import dataclasses
-import fcntl
 import json
 import os
 import select
@@ -19,6 +18,7 @@ from typing import IO, Any
 
 from ..common.errors import InputError
 from ..common.files import make_folder, writing_to
+from ..common.locks import lock
 from .folder import Files
 from .rigs import Fleet
 from .spec import Spec
@@ -113,9 +113,7 @@ def _serving_pid(files: Files) -> int | None:
     """A pid counts only while its file is locked: once the server is gone, the number may be anyone's."""
     try:
         with files.pid_path.open(encoding="ascii") as stream:
-            try:
-                fcntl.flock(stream, fcntl.LOCK_SH | fcntl.LOCK_NB)
-            except BlockingIOError:
+            if not lock(stream.fileno(), shared=True, wait=False):
                 text = stream.read().strip()
                 return int(text) if text.isdigit() and int(text) > 1 else None
     except (FileNotFoundError, NotADirectoryError):

@@ -85,9 +85,6 @@ class Rig:
         """Put somebody else's process on a chip."""
         write_text(self._state / JOB, f"{phy}\n")
 
-    def vacate(self) -> None:
-        (self._state / JOB).unlink(missing_ok=True)
-
     def running(self) -> dict[int, str]:
         """The command line of each live load, by pid."""
         found = {}

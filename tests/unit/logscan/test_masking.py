@@ -15,6 +15,16 @@ key=Hush
 community=Hush
 hf_Hush1234567890abcdefghij
 password=a@Hush
+DEVELOPER_TOKEN=Hush123456 videos_token=Hush
+{'HTTP_AUTHORIZATION': 'Basic Hush'}
+proxy_authorization=Hush
+password=Ab'#Hush99 secret=b'$Hush'
+{"ENCRYPTION_KEY": "Hush123456"}
+key1=Hush key_value=Hush
+token=Basic Hush --token Bearer Hush
+{"password": "a Hush
+DB_PASS: Hush
+Authorization: Negotiate Hush
 MOX_SK=Hush1234567 AK=Hush9999
 S3_SECRET_ACCESS_KEY=Hush123
 WANDB_API_KEY: Hush123456
@@ -76,6 +86,9 @@ def test_a_secret_is_masked(line):
         "tcp://n1:60/a",
         '{"key": "rank_id"}',
         "--use-token --steps 5",
+        "graph_fusion_pass: EZ9999 inner error",
+        "Error sampling next token: RuntimeError: NPU out of memory",
+        "Received signal sig=11",
     ],
 )
 def test_what_a_diagnosis_reads_stays(text):
@@ -87,5 +100,14 @@ def test_lines_keep_their_numbers():
     assert "Hush" not in text and text.split("\n")[4] == "last"
 
 
-def test_only_the_secret_goes():
-    assert mask_secrets("AK=Hush1111 {'sk': 'Hush2222'} mask=0x12345678") == "AK=*** {'sk': '***'} mask=0x12345678"
+@pytest.mark.parametrize(
+    "text",
+    [
+        "AK=Hush {'sk': 'Hush'} mask=0x12345678",
+        "key=Hush,errorCode=507011,rank[3]",
+        "https://b/x?token=Hush&part=2",
+        "Authorization: Hush, errno 507011 EI0002",
+    ],
+)
+def test_only_the_secret_goes(text):
+    assert mask_secrets(text) == text.replace("Hush", "***")

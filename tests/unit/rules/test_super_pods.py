@@ -135,18 +135,31 @@ def test_a_server_index_that_two_pods_share_ties_nothing_until_one_host_is_known
 
 
 @pytest.mark.parametrize(
-    ("complaining", "failing", "count"), [("a", "a", 1), ("ab", "a", 3), ("a", "ab", 3), ("c", "a", 2)]
+    ("complaining", "narrow", "read", "joined"),
+    [
+        ("a", "a", "ab", True),
+        ("ab", "a", "ab", False),
+        ("a", "ab", "ab", False),
+        ("c", "a", "ab", False),
+        ("a", "b", "b", False),
+    ],
 )
-def test_an_untied_l1_s_fault_joins_the_complaint_of_the_only_host_that_fits(complaining, failing, count):
+def test_lanes_that_an_untied_l1_has_lost_join_the_only_chip_that_fits(complaining, narrow, read, joined):
     lanes = {"npu-smi info -t hccs -i 1 -c 0": "hccs health status : NOK\nhccs lane mode : [4 4 4 2 4 4 4]\n"}
     chips = {"npu-smi info -m": "NPU ID  Chip ID  Chip Logic ID  Chip Phy-ID  Chip Name\n1  0  2  2  Ascend910\n"}
     hosts = [
         a3_host(index, pod, name, chips | (lanes if name in complaining else {}))
         for name, index, pod in (("a", 0, 0), ("b", 0, 1), ("c", 1, 0))
     ]
-    report = report_on(*hosts, *(l1([OF_NPU_2] * (pod in failing), name=f"l1-{pod}") for pod in "ab"))
-    assert len([root for root in roots(report) if root[0].startswith("hccs.")]) == count
-    assert set(complaining) <= set(report["drain"])
+
+    def widths(pod):
+        rows = [(port, 2 if pod in narrow and port == OF_NPU_2 else 4, 4) for port in XPU_PORTS]
+        return {"display interface information": table("interfaceName running-lane-num real-lane-num", rows)}
+
+    report = report_on(*hosts, *(l1(extra=widths(pod), name=f"l1-{pod}") for pod in read))
+    rules = [rule for rule, _, _ in roots(report)]
+    assert rules.count("hccs.degraded") == len(complaining)
+    assert rules.count("link.lanes_lost") == len(narrow) - joined
 
 
 def test_the_port_map_runs_from_xpu_to_switch_chip():

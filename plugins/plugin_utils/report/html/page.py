@@ -5,13 +5,13 @@ from __future__ import annotations
 import base64
 import hashlib
 import json
-import re
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import jinja2
 
+from ...common.text import fit_for_a_document
 from .acceptance import describe_acceptance
 from .changes import describe_changes, describe_trends, describe_waivers
 from .fleet import describe_fleet
@@ -31,8 +31,6 @@ _TEMPLATES = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-# Controls and marks of direction could hide or reorder text, and half a surrogate pair cannot be saved.
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def render_html(report: Record, view: Record | None) -> str:
@@ -66,7 +64,7 @@ def render_html(report: Record, view: Record | None) -> str:
             "base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'"
         ),
     )
-    return _UNPRINTABLE.sub("\ufffd", page) + "\n"
+    return fit_for_a_document(page, "\ufffd") + "\n"
 
 
 @cache
