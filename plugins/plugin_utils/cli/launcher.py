@@ -12,7 +12,10 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 from contextlib import suppress
+
+REPEAT_AFTER = 10.0
 
 
 def main(pipe: str) -> int:
@@ -21,11 +24,17 @@ def main(pipe: str) -> int:
     # With no terminal to ask on, a prompt that nobody could see fails instead of waiting for ever.
     process = subprocess.Popen(command, env=environment, stdin=subprocess.DEVNULL, start_new_session=True)
 
-    def pass_on() -> None:
+    def insist(number: int) -> None:
+        """Python drops an interrupt that comes during a finalizer or a fork, and the playbook would run on."""
         with suppress(ProcessLookupError):
-            for line in orders:
-                os.killpg(process.pid, int(line))
-            os.killpg(process.pid, signal.SIGTERM)  # npuops itself was killed.
+            while True:
+                os.killpg(process.pid, number)
+                time.sleep(REPEAT_AFTER)
+
+    def pass_on() -> None:
+        for line in orders:
+            threading.Thread(target=insist, args=(int(line),), daemon=True).start()
+        insist(signal.SIGTERM)  # npuops itself was killed.
 
     threading.Thread(target=pass_on, daemon=True).start()
     status = process.wait()

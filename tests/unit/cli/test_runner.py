@@ -1,5 +1,6 @@
 """ansible-runner, with a stand-in for ansible-playbook."""
 
+import json
 import os
 import signal
 import sys
@@ -7,7 +8,7 @@ import tempfile
 
 import pytest
 
-from ansible_collections.npuops.ascend.plugins.plugin_utils.cli import runner, watch
+from ansible_collections.npuops.ascend.plugins.plugin_utils.cli import launcher, runner, watch
 
 WAITS = """
 import os, sys, time
@@ -17,6 +18,15 @@ try:
 except KeyboardInterrupt:
     print("closed its sessions")
 """
+
+
+def test_a_signal_that_the_run_misses_is_repeated(monkeypatch):
+    monkeypatch.setattr(launcher, "REPEAT_AFTER", 0.05)
+    reading, writing = os.pipe()
+    # It orders the signal itself, once it is ready to miss it.
+    script = f"trap 'trap - TERM' TERM; echo 15 > /proc/{os.getpid()}/fd/{writing}; sleep 9 & wait; sleep 9"
+    os.write(writing, json.dumps([["sh", "-c", script], dict(os.environ)]).encode() + b"\n")
+    assert launcher.main(f"/dev/fd/{reading}") == 128 + signal.SIGTERM
 
 
 def test_no_secret_is_stored_and_ctrl_c_lets_the_run_end_itself(tmp_path, monkeypatch):
