@@ -50,7 +50,10 @@ class Variables:
             value = str(value) if getattr(value, "__ENCRYPTED__", False) else value
         except AnsibleError:
             # Ansible's own message could quote the value.
-            raise InputError(f"{name} uses an undefined variable, a bad template or a vault that is locked") from None
+            raise InputError(
+                f"{name} uses an undefined variable, a bad template or a locked vault; "
+                "for a vault, add -e @FILE --ask-vault-pass"
+            ) from None
         return read_answer(name, value) if name.startswith("ascend_") and name not in _SECRETS else value
 
     def login(self, layer: Mapping[str, Any] | None = None) -> Login:

@@ -48,8 +48,8 @@ class ActionModule(LibraryAction):
 
     def check(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
         options, devices = self._read(arguments, task_vars)
-        self.show("\n".join(command_listing(options.language, devices)))
         self._advise(options, devices, task_vars)
+        self.show("\n".join(command_listing(options.language, devices)))
         return {"bundle": "", "run": ""}
 
     def _advise(self, options: RunOptions, devices: Iterable[Device], task_vars: dict[str, Any]) -> None:

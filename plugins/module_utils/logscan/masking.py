@@ -12,7 +12,11 @@ _QUOTED = r"""\\?"[^"\n]{0,4096}"|'[^'\n]{0,4096}'|["'][^\s"')][^"'\n]{0,4096}(?
 """The last form is that of a line that was cut."""
 _BARE = r"""(?:(?![,;&]\w{1,40}[=\[])[^\s'"]|['"](?=[^\s'",;:)}\]])){0,4096}[^\s'",;&)}\]]"""
 """It ends where the next `name=` of a list begins."""
-_VALUE = rf"""(?!\w{{1,40}}Error: )(?P<secret>{_QUOTED}|["']?(?:(?:bearer|basic) )?{_BARE})"""
+_NO_SECRET = r"\w{1,40}Error: |(?-i:True|False|None)(?![^\s,)}])"
+_VALUE = rf"""(?!{_NO_SECRET})(?P<secret>{_QUOTED}|["']?(?:(?:bearer|basic) )?{_BARE})"""
+# A command may be spelt for a shell, or as the list in a Python traceback.
+_UP_TO_FLAG = r"""\b.{0,200}?[ "']"""
+_GAP = r"""(?:["'], ?| *)"""
 _NAME = (
     r"(?:pass(?:w(?:or)?d|phrase)|secret|community)\w{0,20}|credentials?|signature(?==)|密码|口令|密钥|令牌"
     r"|(?<!(?<![a-z])(?:[be]os_|pad_|unk_|per.))token|authorization"
@@ -25,7 +29,8 @@ _FORMS = (
     ("private key", r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----(?P<secret>[^-]{1,8192})"),
     (
         "authorization|cookie",
-        r"""(?:\bcookie|authorization(?![:=] ?[^\s,'"]{1,99},))\\?["']? ?[:=] ?\\?["']?(?P<secret>[^'"\\\n]+)""",
+        r"""(?:\bcookie|authorization(?![:=] ?(?:[^\s,'"]{1,99},|bearer |basic |\*)))"""
+        r"""\\?["']? ?[:=] ?\\?["']?(?P<secret>[^'"\\\n]+)""",
     ),
     ("bearer", r"\bbearer (?P<secret>[\w.~+/=*-]{12,})"),
     ("://", r"://[^\s/:@]{0,64}:(?P<secret>[^\s/]{1,256})(?=@)"),
@@ -43,10 +48,10 @@ _FORMS = (
     ),
     (
         "sshpass|login|mysql",
-        rf"\b(?:sshpass|mysql|(?:docker|podman|nerdctl) login)(?: [^\n]{{0,200}}?)?? (?-i:-p) *{_VALUE}",
+        rf"\b(?:sshpass|mysql|(?:docker|podman|nerdctl)\W{{1,4}}login){_UP_TO_FLAG}(?-i:-p){_GAP}{_VALUE}",
     ),
-    ("ipmitool", rf"\bipmitool\b.{{0,200}}? (?-i:-P) *{_VALUE}"),
-    ("curl", rf"""\bcurl\b.{{0,200}}? (?:-u|--user) *["']?[^\s:]{{1,64}}:{_VALUE}"""),
+    ("ipmitool", rf"\bipmitool{_UP_TO_FLAG}(?-i:-P){_GAP}{_VALUE}"),
+    ("curl", rf"""\bcurl{_UP_TO_FLAG}(?:-u|--user){_GAP}["']?[^\s:]{{1,64}}:{_VALUE}"""),
     ("sk-|ghp_|gho_|glpat-|github_pat_", r"\b(?:sk-|gh[po]_|glpat-|github_pat_)(?P<secret>[\w-]{20,})"),
     ("hf_", r"\bhf_(?P<secret>[a-z0-9]{20,})"),
     ("eyj", r"(?<![\w-])(?-i:eyJ)(?P<secret>[\w-]{8,}\.[\w-]{8,}\.[\w-]+)"),

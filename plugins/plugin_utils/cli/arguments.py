@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import itertools
+import re
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
@@ -155,3 +156,9 @@ def parser_of(command: str, language: str) -> argparse.ArgumentParser:
             add(flag, metavar=_VALUES[flag])
     group.add_argument("-h", "--help", action="help", help=say(language, "options", "help"))
     return parser
+
+
+def inventories_in(words: Sequence[str]) -> list[str]:
+    """Those that Ansible's arguments name."""
+    flags = (re.fullmatch(r"(?:-i|--inventory(?:-file)?)=?(.*)", word) for word in words)
+    return [flag[1] or following for flag, following in zip(flags, [*words[1:], ""]) if flag]

@@ -16,7 +16,6 @@ from . import arguments, helping
 from .session import NAMES, SOURCES, Session
 from .wording import hint, is_terminal, language_of, say, show_pairs
 
-_INVENTORY = re.compile(r"-i.*|--inventory.*")
 _VENDOR_PROFILES = {"mayi": "vendor"}
 _VAULT = b"$ANSIBLE_VAULT"
 
@@ -63,7 +62,7 @@ def _file_in(folder: str | None, name: str) -> str | None:
 
 def _name_devices(session: Session, options: argparse.Namespace) -> bool:
     """Return whether an inventory is named now."""
-    if any(_INVENTORY.fullmatch(word) for word in options.ansible_arguments):
+    if arguments.inventories_in(options.ansible_arguments):
         return True
     path = session.source("conn_config")
     if path:

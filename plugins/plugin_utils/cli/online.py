@@ -6,6 +6,7 @@ import argparse
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import sysconfig
@@ -16,6 +17,8 @@ from ..common.errors import InputError
 from ..common.files import scratch_folder, writing_to
 from ..common.handover import PROGRESS_FILE_VARIABLE, RESULT_FILE_VARIABLE, read_result
 from . import runner
+from .arguments import inventories_in
+from .launcher import REPEAT_AFTER
 from .status import EXIT_STATUS
 from .watch import watching
 from .wording import language_of, say, show
@@ -83,7 +86,12 @@ def run_playbook(options: argparse.Namespace) -> int:
         "-e",
         json.dumps(variables),
     ]
-    language, configured = language_of(options.language or ""), _configuration()
+    language = language_of(options.language or "")
+    # Ansible would only warn, and an empty report would replace the latest one. A comma makes it a list of hosts.
+    for source in inventories_in(options.ansible_arguments):
+        if source and "," not in source and not os.path.exists(os.path.expandvars(os.path.expanduser(source))):
+            raise InputError(say(language, "errors", "no_inventory", path=source))
+    configured = _configuration()
     if getattr(options, "encrypted", False) and not _has_vault_password(options.ansible_arguments, configured):
         command.append("--ask-vault-pass")
     in_rounds = "acceptance" in (options.command, getattr(options, "demo_task", None))
@@ -138,7 +146,12 @@ def _run_directly(command: list[str], environment: dict[str, str], in_rounds: bo
     try:
         return process.wait()
     except KeyboardInterrupt:
-        process.wait()  # Ctrl-C reached Ansible too; let it close its sessions.
+        # Ctrl-C reached Ansible too; let it close its sessions. It is told again if it has missed that.
+        while process.poll() is None:
+            try:
+                process.wait(REPEAT_AFTER)
+            except subprocess.TimeoutExpired:
+                process.send_signal(signal.SIGINT)
         raise
 
 

@@ -477,6 +477,9 @@ errors:
   newer:
     en: "{path} was written by a newer npuops; upgrade, or delete the file"
     zh: "{path} 由更新版本的 npuops 写入；请升级，或删除该文件"
+  no_inventory:
+    en: "the inventory {path} does not exist; correct the path after -i"
+    zh: "清单 {path} 不存在，请更正 -i 后的路径"
   ansible:
     en: "ansible-playbook stopped with status {status}; its message is above"
     zh: "ansible-playbook 以状态 {status} 退出，原因见上方输出"

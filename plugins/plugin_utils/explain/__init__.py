@@ -31,7 +31,7 @@ def explain(term: str, language: str = "en") -> str:
     if not entries:
         known = {name.lower(): name for name in terms()}
         near = [name for name in known if len(word) > 2 and word in name][:5]
-        near = near or difflib.get_close_matches(word, known, 5, 0.5)
+        near = list(dict.fromkeys([*near, *difflib.get_close_matches(word, known, 5, 0.8 if near else 0.5)]))[:5]
         hint = say(language, "nearest", names=", ".join(known[name] for name in near)) if near else ""
         raise InputError(f"{say(language, 'unknown', term=term)} {hint}".strip())
     return "\n\n".join(

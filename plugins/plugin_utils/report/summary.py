@@ -31,7 +31,7 @@ def render_summary(report: dict[str, Any], folder: str) -> str:
     lines += _wrap(_headline(report, len(culprits)))
     lines += _job(report["job"], language)
     lines += _acceptance(report["acceptance"], language) if report.get("acceptance") else []
-    lines += _culprits(culprits, language)
+    lines += _culprits(culprits, report)
     lines.append("")
     if report["drain"]:
         lines += _wrap(say(language, "summary", "drain", names=shorten(report["drain"], language, 12)))
@@ -104,12 +104,17 @@ def _acceptance(record: dict[str, Any], language: str) -> list[str]:
     return lines
 
 
-def _culprits(culprits: list[dict[str, Any]], language: str) -> list[str]:
+def _culprits(culprits: list[dict[str, Any]], report: dict[str, Any]) -> list[str]:
+    language = report["language"]
+    unread = {entry["device"] for entry in report["coverage"] if entry["status"] in ("unreachable", "not_tried")}
     lines: list[str] = []
     for number, finding in enumerate(culprits, 1):
         place = place_of(finding)
         marks = [say(language, "severities", finding["severity"])]
-        marks += [say(language, "answers", "is_stale")] if finding["stale"] else []
+        if finding["stale"]:
+            marks.append(say(language, "answers", "is_stale"))
+        elif {quote["device"] for quote in finding["evidence"]} <= unread:
+            marks.append(say(language, "answers", "is_earlier"))
         marks += marks_of(finding, language)
         entry = _wrap(f"{number:2}. {place} [{', '.join(marks)}] {_cut(finding['summary'], 300)}", 4)
         entry += _wrap(f"    -> {finding['advice']}", 7)

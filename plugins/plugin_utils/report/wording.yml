@@ -147,6 +147,7 @@ parts:
 answers:
   is_root: {en: "yes", zh: 是}
   is_effect: {en: "no", zh: 否}
+  is_earlier: {en: from earlier evidence, zh: 依据此前的证据}
   is_stale: {en: stale evidence, zh: 证据已过期}
 
 statuses:
@@ -410,8 +411,8 @@ fixes:
   disconnected: {en: Check the management network and collect it again., zh: 检查管理网络后重新采集。}
   device_time_limit: {en: Raise ascend_device_timeout and collect it again., zh: 调大 ascend_device_timeout 后重新采集。}
   failed: &see_detail
-    en: Read the device's own words under coverage in report.json.
-    zh: 设备的原始报错见 report.json 的 coverage。
+    en: Read the whole error under coverage in report.json.
+    zh: 完整报错见 report.json 的 coverage。
   credential_stopped: {en: Correct the password and run again., zh: 更正密码后重新运行。}
   no_credential:
     en: Set ansible_user and ansible_password for its group, or ascend_share_login to use the hosts' login.

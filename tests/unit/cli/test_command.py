@@ -63,6 +63,12 @@ def test_the_offline_subcommands_need_no_ansible_no_posix_and_no_unicode_console
         assert (result.returncode, result.stderr) == (status, "")
 
 
+@pytest.mark.parametrize("flag", [["-i", "hots.yml"], ["-ihots.yml"], ["--inventory=hots.yml"]])
+def test_a_mistyped_inventory_is_a_wrong_call_and_writes_no_report(tmp_path, capsys, flag):
+    assert main(["triage", *flag, "--output", str(tmp_path / "out")]) == 2
+    assert "hots.yml does not exist" in capsys.readouterr().err and not (tmp_path / "out").exists()
+
+
 def test_a_misspelt_group_is_refused_but_an_absent_one_is_not():
     check_groups(["all", "npu_hosts", "web"], ["npu_hosts", "bmcs", "switches"])
     with pytest.raises(InputError, match="a group 'switch' but no 'switches'"):

@@ -25,6 +25,8 @@ token=Basic Hush --token Bearer Hush
 {"password": "a Hush
 DB_PASS: Hush
 Authorization: Negotiate Hush
+Command '['sshpass', '-p', 'Hush', 'ssh', 'n2']' returned non-zero exit status 5.
+['ipmitool', '-U', 'a', '-P', 'Hush'] ["curl", "-u", "a:Hush"] ['docker', 'login', '-p', 'Hush']
 MOX_SK=Hush1234567 AK=Hush9999
 S3_SECRET_ACCESS_KEY=Hush123
 WANDB_API_KEY: Hush123456
@@ -89,10 +91,15 @@ def test_a_secret_is_masked(line):
         "graph_fusion_pass: EZ9999 inner error",
         "Error sampling next token: RuntimeError: NPU out of memory",
         "Received signal sig=11",
+        "pass (token=True) or token=None",
     ],
 )
 def test_what_a_diagnosis_reads_stays(text):
     assert mask_secrets(text) == text
+
+
+def test_what_follows_a_bearer_token_stays():
+    assert mask_secrets("with Authorization: Bearer Hush failed: 403") == "with Authorization: *** failed: 403"
 
 
 def test_lines_keep_their_numbers():

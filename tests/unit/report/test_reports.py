@@ -120,6 +120,13 @@ def test_a_pasted_log_without_a_fault_says_nothing_of_the_hardware(tmp_path):
     assert known_by_logs(report) == ["job"] and known_by_logs(report_on(host())) == []
 
 
+def test_the_summary_marks_a_fault_that_only_an_earlier_run_saw():
+    earlier = host(up=False, age=120)
+    assert "from earlier evidence" not in render_summary(report_on(earlier), "")
+    unreachable = visit(earlier.device.name, "host", {}, problem=Problem.NO_ANSWER)
+    assert "from earlier evidence" in render_summary(report_on(earlier, unreachable), "")
+
+
 def test_the_summary_says_why_a_device_could_not_be_read():
     failed = replace(visit("b1", "bmc", {}, problem=Problem.FAILED), detail="password=Hush is an undefined variable")
     assert "password=*** is an undefined variable" in render_summary(report_on(failed), "")
