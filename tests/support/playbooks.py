@@ -1,6 +1,7 @@
 """Runs the real ansible-playbook, cut off from the user's own configuration."""
 
 import os
+import signal
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -76,6 +77,8 @@ def start_playbook(folder, playbook, *arguments, inventory=None, variables=None,
         encoding="utf-8",
         errors="replace",
         start_new_session=True,
+        # Under a shell's `&`, Ctrl-C would be ignored.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
 
 

@@ -22,6 +22,7 @@ from ..common.errors import InputError
 from ..common.files import make_folder, replacing
 from ..common.shortages import raise_shortage
 from ..evidence.stored import DAMAGE, MAX_STORED_BYTES, moment, stamped_name
+from .entries import check_tables
 
 FORMAT = 1
 RUNS = Path("history", "runs")
@@ -106,7 +107,9 @@ def _read(path: Path, memory: Memory, with_tables: bool) -> None:
     samples, tables = body.splitlines()
     readings, merged, written = dict(json.loads(samples)), set(header["merged"]), moment(header["time"])
     if with_tables:
-        memory.merge(json.loads(tables))
+        entries = json.loads(tables)
+        check_tables(entries)
+        memory.merge(entries)
         memory.merged |= {path.name, *merged}
         memory.previous = max(memory.previous or written, written)
     memory.samples.append(readings)

@@ -1,11 +1,14 @@
 """Small cases of the faults that fuzzing, and inflating input, brought to light."""
 
+import gzip
+
 import pytest
 
 from ansible_collections.npuops.ascend.plugins.plugin_utils import parsers
 from ansible_collections.npuops.ascend.plugins.plugin_utils.history.store import Memory
-from support import dumps
+from support import dumps, outputs
 from support.capped import in_child, npuops
+from support.history import Site
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 
@@ -24,6 +27,26 @@ def test_a_long_word_takes_linear_time(tmp_path):
 def test_a_damaged_reading_in_the_history_is_passed_over(row):
     memory = Memory(0, samples=[{"good": '[1,"S",[-2.0],[null]]', "bad": row}])
     assert memory.samples_of("bad") == [] and memory.samples_of("good") == [[1, "S", [-2.0], [None]]]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ('"link":', '"lnk":'),
+        ('"told":[', '"told":true,"x":['),
+        ('"devices":{"', '"devices":7,"x":{"'),
+        ('"since":"2', '"since":"x'),
+    ],
+)
+def test_a_damaged_entry_in_the_history_costs_only_its_record(tmp_path, old, new):
+    site = Site(tmp_path)
+    site.tonight(outputs.host(up=False))
+    (record,) = (site.output / "history/runs").iterdir()
+    text = gzip.decompress(record.read_bytes()).decode()
+    assert old in text
+    record.write_bytes(gzip.compress(text.replace(old, new).encode()))
+    report = site.tonight(outputs.host(up=False))
+    assert record.name in str(report["changes"]) and report["verdict"] == "faulty" and "skipped" not in report
 
 
 def test_a_switch_dump_with_a_serial_and_no_address(tmp_path, diagnose):
