@@ -17,25 +17,19 @@ PYTEST_WORKERS = -n 2 --dist loadfile --no-loadscope-reorder
 test: $(VENV)/.test
 	$(VENV)/bin/pytest $(PYTEST_WORKERS) $(ARGS)
 
-# What Ansible's versions differ in: logins, templating, inventories, plugins' pages, the runner, and the main playbooks.
-END_TO_END_oldest = $(patsubst %,tests/integration/test_%.py,hostile_text ansible_doc) \
-	tests/integration/test_triage.py::test_the_demo_names_each_planted_fault_and_keeps_out_of_real_bundles \
-	tests/integration/test_triage.py::test_the_filters_read_output_and_keep_it_text \
-	tests/integration/test_collect_sshd.py::test_hosts \
-	tests/integration/test_acceptance.py::test_one_fork_loads_both_hosts_and_a_killed_controller_resumes \
-	tests/integration/test_inspect.py::test_three_slices_then_a_merge_give_the_findings_of_a_single_run
-END_TO_END_newest = $(END_TO_END_oldest) $(patsubst %,tests/integration/test_%.py,collect_logins conn_ini console)
-END_TO_END = $(END_TO_END_$(or $(ANSIBLE_AGE),newest))
+# The tests that run Ansible.
+WITHOUT_ANSIBLE = $(patsubst %,tests/integration/test_%.py,acceptance_steering fortnight html_in_browser)
+END_TO_END = $(filter-out $(WITHOUT_ANSIBLE),$(wildcard tests/integration/test_*.py))
 
 # pip takes the newest ansible-core that a Python can run, which on 3.9 is 2.15.
 PYTHON_oldest ?= python3.9
 PYTHON_newest ?= python3.13
 test-oldest test-newest: test-%: | $(VENV)/bin/pip
-	$(MAKE) test-end-to-end ANSIBLE_AGE=$* VENV=$(VENV)/$* PYTHON=$(PYTHON_$*)
+	$(MAKE) test-end-to-end VENV=$(VENV)/$* PYTHON=$(PYTHON_$*)
 
 test-end-to-end: $(VENV)/.test
 	@$(VENV)/bin/python -c 'import sys, ansible.release as a; print("ansible-core", a.__version__, "on Python", sys.version)'
-	$(VENV)/bin/pytest -p no:cacheprovider $(END_TO_END) $(ARGS)
+	$(VENV)/bin/pytest -p no:cacheprovider $(PYTEST_WORKERS) $(END_TO_END) $(ARGS)
 
 # The probe runs on hosts whose Python is 3.7.
 PYTHON37 ?= python3.7
