@@ -17,6 +17,15 @@ def diagnose(capsys, tmp_path):
     return partial(run_diagnose, capsys, tmp_path / "out")
 
 
+@pytest.fixture(autouse=True, scope="session")
+def _no_sentence_may_lack_a_value():
+    from ansible_collections.npuops.ascend.plugins.plugin_utils.report.wording import Blanks
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.delattr(Blanks, "__missing__")
+        yield
+
+
 def pytest_collection_modifyitems(items):
     """The long files go first, so that no worker is left to run one alone at the end."""
     items.sort(key=lambda item: item.path.parent.name != "integration")

@@ -21,6 +21,7 @@ from ansible_collections.npuops.ascend.plugins.plugin_utils.pipeline import diag
 from ansible_collections.npuops.ascend.plugins.plugin_utils.pipeline.settings import read_settings
 from ansible_collections.npuops.ascend.plugins.plugin_utils.report.html import render_html
 from ansible_collections.npuops.ascend.plugins.plugin_utils.report.summary import render_summary
+from ansible_collections.npuops.ascend.plugins.plugin_utils.report.wording import Blanks
 from ansible_collections.npuops.ascend.plugins.plugin_utils.rules.profile import load_profile
 from ansible_collections.npuops.ascend.plugins.plugin_utils.site.cabling import read_plan
 from ansible_collections.npuops.ascend.plugins.plugin_utils.site.conn_ini import is_conn_ini, parse_conn_ini
@@ -46,6 +47,7 @@ def expose_defects():
         return refusal_for(name, error)
 
     gather.refusal_for = inputs.refusal_for = refuse
+    del Blanks.__missing__
 
 
 def warm_up():

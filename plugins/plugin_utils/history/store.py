@@ -105,7 +105,7 @@ def _read(path: Path, memory: Memory, with_tables: bool) -> None:
             "upgrade npuops, or choose another output folder"
         )
     samples, tables = body.splitlines()
-    readings, merged, written = dict(json.loads(samples)), set(header["merged"]), moment(header["time"])
+    readings, merged, written = dict(json.loads(samples)), set(_records(header["merged"])), moment(header["time"])
     if with_tables:
         entries = json.loads(tables)
         check_tables(entries)

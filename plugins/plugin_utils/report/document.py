@@ -22,7 +22,7 @@ from .acceptance import describe_acceptance
 from .jobs import describe_job, describe_jobs
 from .port_map import describe_devices, describe_hosts, describe_links
 from .translations import differences
-from .wording import fill, say, say_age, say_refusal, shorten
+from .wording import Blanks, fill, say, say_age, say_refusal, shorten
 
 FORMAT = 1
 MOST_QUOTES = 24
@@ -98,12 +98,12 @@ class _Writer:
     def finding(self, finding: Finding, cause: Finding | None) -> dict[str, Any]:
         device, own = self.cluster.devices.get(finding.place.device), finding.wording
         action = "follows" if cause else finding.rule if own else finding.action or RULES[finding.rule]["advice"]
-        values = {
-            **finding.values,
-            "here": self._describe(finding.place, finding.part.serial if finding.part else None),
-            "peer": str(finding.peer) if finding.peer else say(self.language, "places", "far_end"),
-            "root": str(cause.place) if cause else "",
-        }
+        values = Blanks(
+            finding.values,
+            here=self._describe(finding.place, finding.part.serial if finding.part else None),
+            peer=str(finding.peer) if finding.peer else say(self.language, "places", "far_end"),
+            root=str(cause.place) if cause else "",
+        )
         if "origin" in finding.values:
             values["origin"] = say(self.language, "origins", finding.values["origin"])
         return {

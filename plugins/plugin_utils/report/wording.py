@@ -10,6 +10,13 @@ from ..common.tables import load_table
 PHRASES: dict[str, dict[str, dict[str, str]]] = load_table(__file__, "wording.yml")
 
 
+class Blanks(dict[str, Any]):
+    """What fills a finding's sentences. A value that a rule has failed to give must not cost the whole report."""
+
+    def __missing__(self, name: str) -> str:
+        return "?"
+
+
 def fill(phrase: Mapping[str, str], language: str, values: Mapping[str, Any]) -> str:
     """Values are put in as they are; braces in a device's text mean nothing."""
     return phrase[language].format_map(values)

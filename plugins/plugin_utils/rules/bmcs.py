@@ -66,6 +66,8 @@ def judge_bmc(bmc: Bmc, profile: Profile) -> BmcFindings:
     for fact in _current_events(bmc):
         finding, text = _event(bmc, fact), fact.value.description
         cpu, chips = _CPU_LINK.search(text), _chips(bmc, text)
+        if finding.rule == "bmc.cpu_link" and not cpu:
+            finding.rule = "bmc.alarm"  # Worded differently, the event names no port.
         if finding.rule == "bmc.cpu_link" and cpu:
             found.on_cpu_links.append(_on_cpu_link(finding, Xpu("cpu", int(cpu[1])), int(cpu[2])))
         elif chips:

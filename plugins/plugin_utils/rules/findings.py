@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
@@ -108,6 +109,7 @@ def one_root(signs: Iterable[Finding]) -> list[Finding]:
 def with_causes(roots: Iterable[Finding]) -> Iterator[tuple[Finding, Finding | None]]:
     """Each finding once, with its root. Findings that share an id are one finding with more evidence."""
     listed: dict[str, tuple[Finding, Finding | None]] = {}
+    repeats: dict[Finding, list[Finding]] = defaultdict(list)
     ordered = sorted(
         roots, key=lambda root: (SEVERITIES.index(root.severity), not root.ends_a_job, root.place.device, root.id)
     )
@@ -118,7 +120,9 @@ def with_causes(roots: Iterable[Finding]) -> Iterator[tuple[Finding, Finding | N
             kept = first_roots.get(finding.id)
             kept, _ = listed.setdefault(finding.id, (kept, None) if kept else (finding, cause))
             if kept is not finding:
-                kept.evidence = list(dict.fromkeys(kept.evidence + finding.evidence))
-                kept.codes = list(dict.fromkeys(kept.codes + finding.codes))
-                kept.severity = worst(kept.severity, finding.severity)
+                repeats[kept].append(finding)
+    for kept, others in repeats.items():
+        kept.evidence = list(dict.fromkeys(quote for one in (kept, *others) for quote in one.evidence))
+        kept.codes = list(dict.fromkeys(code for one in (kept, *others) for code in one.codes))
+        kept.severity = worst(kept.severity, *(one.severity for one in others))
     return iter(listed.values())

@@ -5,9 +5,12 @@ import gzip
 import pytest
 
 from ansible_collections.npuops.ascend.plugins.plugin_utils import parsers
+from ansible_collections.npuops.ascend.plugins.plugin_utils.common.tables import load_table
 from ansible_collections.npuops.ascend.plugins.plugin_utils.history.store import Memory
+from ansible_collections.npuops.ascend.plugins.plugin_utils.rules import bmcs
 from support import dumps, outputs
 from support.capped import in_child, npuops
+from support.evidence import report_on
 from support.history import Site
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
@@ -47,6 +50,26 @@ def test_a_damaged_entry_in_the_history_costs_only_its_record(tmp_path, old, new
     record.write_bytes(gzip.compress(text.replace(old, new).encode()))
     report = site.tonight(outputs.host(up=False))
     assert record.name in str(report["changes"]) and report["verdict"] == "faulty" and "skipped" not in report
+
+
+def test_a_damaged_name_among_the_merged_records_is_passed_over(tmp_path):
+    site = Site(tmp_path)
+    site.tonight(outputs.host())
+    (record,) = (site.output / "history/runs").iterdir()
+    record.write_bytes(gzip.compress(gzip.decompress(record.read_bytes()).replace(b'"merged":[]', b'"merged":["0-"]')))
+    assert site.tonight(outputs.host(up=False))["verdict"] == "faulty"
+
+
+@pytest.mark.parametrize("code", load_table(bmcs.__file__, "bmc_events.yml"), ids=hex)
+def test_a_known_bmc_event_in_unknown_words_is_still_a_fault(code):
+    report = report_on(outputs.bmc(("Major", f"0x{code:08X}", "Something failed.")))
+    assert report["verdict"] == "faulty" and "Something failed." in report["findings"][0]["summary"]
+
+
+def test_thousands_of_alarms_on_one_module_take_linear_time(tmp_path):
+    text = "<leaf>display optical-module\n 10GE1/0/1 transceiver information:\n Vendor Name :X\n Alarm information:\n"
+    dumps.write(tmp_path, {"saved.txt": text + "RX power low\n" * 20_000 + "<leaf>\n"})
+    assert npuops("diagnose", tmp_path / "saved.txt", "--output", tmp_path / "out").status == 1
 
 
 def test_a_switch_dump_with_a_serial_and_no_address(tmp_path, diagnose):
