@@ -72,7 +72,7 @@ def test_collect_reads_every_device_without_a_refusal(tmp_path):
     [
         ("conn.ini", "conn.ini, line 3: what follows the value of password"),
         ("site.conn_ini.yml", "conn.ini, line 3: what follows the value of password"),
-        ("absent/conn.ini", "cannot read it"),
+        ("absent/conn.ini", "absent/conn.ini does not exist"),
     ],
 )
 def test_a_broken_file_stops_the_run(tmp_path, source, said):

@@ -2,9 +2,11 @@
 
 import os
 import sys
+import tempfile
 from pathlib import Path
 
 import pexpect
+import pytest
 import yaml
 
 from ansible_collections.npuops.ascend.plugins.plugin_utils.evidence.bundle import list_bundles
@@ -34,10 +36,16 @@ def write_conn_ini(path, simulator, *groups):
     return passwords
 
 
-def test_two_planes_are_collected_then_diagnosed_inspected_and_cleared(tmp_path):
-    home, scratch, output = tmp_path / "home", tmp_path / "tmp", tmp_path / "home" / ".npuops"
+@pytest.fixture
+def scratch():
+    """The newest Ansible opens a socket in TMPDIR, and pytest's own folders are too deep for that."""
+    with tempfile.TemporaryDirectory() as folder:
+        yield Path(folder)
+
+
+def test_two_planes_are_collected_then_diagnosed_inspected_and_cleared(tmp_path, scratch):
+    home, output = tmp_path / "home", tmp_path / "home" / ".npuops"
     home.mkdir()
-    scratch.mkdir()
     (home / "ansible.cfg").touch()
     environment = {
         **{name: value for name, value in os.environ.items() if not name.startswith(("ANSIBLE_", "SSH_"))},
