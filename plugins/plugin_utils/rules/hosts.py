@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 
 from ..cluster.model import Host, Npu, Switch
+from ..superpod import l1_ports
 from .bmcs import BmcFindings
 from .findings import Finding, Place, one_root
 from .npus import judge_driver, judge_npu, missing_npus, reports_link_only
@@ -95,24 +96,24 @@ def _join_degraded(degraded: Finding, hccs: list[Finding]) -> None:
 def join_untied_l1s(switches: Mapping[str, Switch], roots: list[Finding]) -> None:
     """Lanes that an L1 of unknown host has lost to a chip are those that the same chip of one possible host misses.
 
-    That holds only if every possible host's L1 was read, and no other of these L1s and chips has a fault there.
+    That holds only if every possible host's L1 was read, and all the others have every lane to that chip.
     """
-    at: dict[Place | None, list[Finding]] = defaultdict(list)
-    for root in roots:
-        for place in {root.place, root.peer} if root.is_fault else ():
-            at[place].append(root)
-    for lost in (root for root in roots if root.rule == "link.lanes_lost" and root.is_fault):
-        hosts = switches[lost.place.device].host_candidates if lost.place.device in switches else []
-        if not (hosts and lost.peer and lost.peer.device == lost.place.device):
+    degraded = {root.place: root for root in roots if root.rule == "hccs.degraded"}
+    for lost in (root for root in roots if root.rule == "link.lanes_lost" and root.place.device in switches):
+        own = switches[lost.place.device]
+        if not (own.host_candidates and lost.peer and lost.peer.device == lost.place.device):
             continue
-        l1s = [name for name, l1 in switches.items() if l1.host_candidates == hosts and _has_lane_counts(l1)]
-        others = [root for name in (*hosts, *l1s) for root in at[Place(name, lost.peer.component)] if root is not lost]
-        if len(l1s) >= len(hosts) and [root.rule for root in others] == ["hccs.degraded"]:
-            _join_degraded(others[0], [lost])
+        hosts, chip, width = own.host_candidates, lost.peer.component, own.ports[lost.place.component or ""].width
+        sound = sum(l1.host_candidates == hosts and _has_all_lanes(l1, chip) for l1 in switches.values())
+        complaints = [degraded[place] for host in hosts if (place := Place(host, chip)) in degraded]
+        is_unrivalled = sound == len(hosts) - 1 and len(complaints) == 1
+        if is_unrivalled and width and str(width.value[0]) in complaints[0].values["lanes"].split():
+            _join_degraded(complaints[0], [lost])
 
 
-def _has_lane_counts(switch: Switch) -> bool:
-    return any(port.width for port in switch.ports.values())
+def _has_all_lanes(l1: Switch, chip: str | None) -> bool:
+    ports = [l1.ports[name] for name in l1.xpu_ports if str(l1_ports()[name].xpu) == chip]
+    return bool(ports) and all(port.width and len(set(port.width.value)) == 1 and not port.is_down for port in ports)
 
 
 def _on_hccs(root: Finding) -> bool:

@@ -156,7 +156,9 @@ def test_lanes_that_an_untied_l1_has_lost_join_the_only_chip_that_fits(complaini
         rows = [(port, 2 if pod in narrow and port == OF_NPU_2 else 4, 4) for port in XPU_PORTS]
         return {"display interface information": table("interfaceName running-lane-num real-lane-num", rows)}
 
-    report = report_on(*hosts, *(l1(extra=widths(pod), name=f"l1-{pod}") for pod in read))
+    # A poor signal on the other L1 is another fault, and does not stand in the way.
+    poor = {"b": ports_of("NPU 2", 5) if joined else ()}
+    report = report_on(*hosts, *(l1(poor.get(pod, ()), widths(pod), name=f"l1-{pod}") for pod in read))
     rules = [rule for rule, _, _ in roots(report)]
     assert rules.count("hccs.degraded") == len(complaining)
     assert rules.count("link.lanes_lost") == len(narrow) - joined
