@@ -138,6 +138,7 @@ def test_a_server_index_that_two_pods_share_ties_nothing_until_one_host_is_known
     ("complaining", "narrow", "read", "joined"),
     [
         ("a", "a", "ab", True),
+        ("a", "a", "abx", True),
         ("ab", "a", "ab", False),
         ("a", "ab", "ab", False),
         ("c", "a", "ab", False),
