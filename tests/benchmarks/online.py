@@ -103,7 +103,8 @@ def against_bare_connections(folder, options):
             if typed_lines(simulator.audit()[seen:]) != lines:
                 sys.exit("The baseline did not send the triage's commands.")
     # In a small cluster, Ansible's start is most of the time.
-    return right and (options.hosts < GOAL_HOSTS or (ratios["in turn"] <= TIME_GOAL and triage.memory < MEMORY_GOAL))
+    meets_goals = max(ratios.values()) <= TIME_GOAL and triage.memory < MEMORY_GOAL
+    return right and (options.hosts < GOAL_HOSTS or meets_goals)
 
 
 def against_task_per_command(folder, options):
