@@ -25,15 +25,13 @@ def _map_of(test: _Test) -> _Test:
 
 
 def _row(*tests: _Test) -> _Test:
-    return lambda value: isinstance(value, list) and len(value) == len(tests) and all(map(_passes, tests, value))
+    return lambda row: (
+        isinstance(row, list) and len(row) == len(tests) and all(test(cell) for test, cell in zip(tests, row))
+    )
 
 
 def _record(**tests: _Test) -> _Test:
     return lambda value: all(test(value[name]) for name, test in tests.items())
-
-
-def _passes(test: _Test, value: Any) -> object:
-    return test(value)
 
 
 _TEXT, _NUMBER, _ANY = _is(str), _is(int, float), _is(object)

@@ -103,12 +103,12 @@ def join_untied_l1s(switches: Mapping[str, Switch], roots: list[Finding]) -> Non
         own = switches[lost.place.device]
         if not (own.host_candidates and lost.peer and lost.peer.device == lost.place.device):
             continue
-        hosts, chip, width = own.host_candidates, lost.peer.component, own.ports[lost.place.component or ""].width
+        hosts, chip = own.host_candidates, lost.peer.component
         # There are more of them than of hosts where some hosts have not told their server index.
         sound = [_has_all_lanes(l1, chip) for l1 in switches.values() if l1.host_candidates == hosts and l1 is not own]
         complaints = [degraded[place] for host in hosts if (place := Place(host, chip)) in degraded]
         is_unrivalled = all(sound) and len(sound) >= len(hosts) - 1 and len(complaints) == 1
-        if is_unrivalled and width and str(width.value[0]) in complaints[0].values["lanes"].split():
+        if is_unrivalled and lost.values["value"] in complaints[0].values["lanes"].split():
             _join_degraded(complaints[0], [lost])
 
 
